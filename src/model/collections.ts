@@ -1,0 +1,71 @@
+/** A set of objects under each key. Most keys hold one, and a Set for each would double the memory of an index. */
+export class MultiMap<V extends object> {
+  private readonly entries = new Map<string, V | Set<V>>();
+
+  add(key: string, value: V): void {
+    const present = this.entries.get(key);
+    if (present === undefined) this.entries.set(key, value);
+    else if (present instanceof Set) present.add(value);
+    else if (present !== value) this.entries.set(key, new Set([present, value]));
+  }
+
+  delete(key: string, value: V): void {
+    const present = this.entries.get(key);
+    const emptied = present instanceof Set ? present.delete(value) && present.size === 0 : present === value;
+    if (emptied) this.entries.delete(key);
+  }
+
+  /** In no order that a caller may rely on. */
+  get(key: string): V[] {
+    const present = this.entries.get(key);
+    return present === undefined ? [] : present instanceof Set ? [...present] : [present];
+  }
+}
+
+/** Objects in the order of their keys. Adding them in that order is cheapest. */
+export class SortedSet<V> {
+  private readonly values: V[] = [];
+
+  constructor(private readonly keyOf: (value: V) => string) {}
+
+  get items(): readonly V[] {
+    return this.values;
+  }
+
+  private placeOf(key: string): number {
+    let low = 0;
+    let high = this.values.length;
+    if (high === 0 || this.keyOf(this.values[high - 1] as V) < key) return high;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.keyOf(this.values[middle] as V) < key) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  set(value: V, isMember: boolean): void {
+    const key = this.keyOf(value);
+    const place = this.placeOf(key);
+    const found = this.values[place];
+    const isPresent = found !== undefined && this.keyOf(found) === key;
+    if (isMember && place === this.values.length) this.values.push(value);
+    else if (isMember) this.values.splice(place, isPresent ? 1 : 0, value);
+    else if (isPresent) this.values.splice(place, 1);
+  }
+}
+
+/** Counts by key, without the keys that are at zero. */
+export class Counter {
+  private readonly counts = new Map<string, number>();
+
+  add(key: string, amount: number): void {
+    const count = (this.counts.get(key) ?? 0) + amount;
+    if (count === 0) this.counts.delete(key);
+    else this.counts.set(key, count);
+  }
+
+  get entries(): ReadonlyMap<string, number> {
+    return this.counts;
+  }
+}

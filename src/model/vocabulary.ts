@@ -1,0 +1,132 @@
+import { unknownValue } from './nearest.js';
+
+export interface KindSpec {
+  readonly name: string;
+  readonly description: string;
+  /** The folder that usually holds this kind. Slugs under it stay flat. */
+  readonly folder?: string;
+  /** Lists that a new note of this kind starts with, even when empty. */
+  readonly seededLists?: readonly string[];
+  /** Fields whose absence is a warning. */
+  readonly expectedFields?: readonly string[];
+  /** Read in existing vaults, but never written. */
+  readonly reserved?: boolean;
+}
+
+export interface RelationSpec {
+  /** The frontmatter key, and the `via` of its edges. */
+  readonly key: string;
+  /** The name that tools take, where it differs from the key. It is read as a key too. */
+  readonly type?: string;
+  readonly description: string;
+  /** Holds one value, not a list. */
+  readonly single?: boolean;
+  /** Which way the relation runs in the containment tree. */
+  readonly points?: 'to-child' | 'to-parent';
+  /** The kind that usually stands at the far end. */
+  readonly usualTarget?: string;
+  readonly sameKind?: boolean;
+  readonly needsWhy?: boolean;
+}
+
+const KINDS: readonly KindSpec[] = [
+  {
+    name: 'project',
+    description: 'The product as a whole',
+    seededLists: ['domains', 'capabilities', 'elements'],
+  },
+  {
+    name: 'domain',
+    description: 'An area of responsibility',
+    folder: 'domains',
+    seededLists: ['capabilities'],
+  },
+  {
+    name: 'capability',
+    description: 'Something the product can do',
+    folder: 'capabilities',
+    seededLists: ['elements'],
+    expectedFields: ['domain'],
+  },
+  {
+    name: 'element',
+    description: 'A part that a capability uses',
+    folder: 'elements',
+    expectedFields: ['domain'],
+  },
+  { name: 'document', description: 'A policy, decision or other text about concepts' },
+  { name: 'vault-readme', description: 'The introduction to a vault', reserved: true },
+];
+
+const RELATIONS: readonly RelationSpec[] = [
+  { key: 'domains', description: 'Has this domain', points: 'to-child', usualTarget: 'domain' },
+  { key: 'domain', description: 'Belongs to', single: true, points: 'to-parent', usualTarget: 'domain' },
+  { key: 'capabilities', description: 'Has this capability', points: 'to-child', usualTarget: 'capability' },
+  { key: 'elements', description: 'Uses this element', points: 'to-child', usualTarget: 'element' },
+  { key: 'dependencies', type: 'depends_on', description: 'Cannot work without', needsWhy: true },
+  { key: 'relates', description: 'Is related to' },
+  { key: 'contains', description: 'Contains', points: 'to-child' },
+  { key: 'describes', description: 'Is a text about' },
+  { key: 'broader', description: 'Is a narrower case of', sameKind: true },
+];
+
+/** The kinds and relations that a vault may use. Names match in any letter case. */
+export class Vocabulary {
+  private readonly kindsByName = new Map<string, KindSpec>();
+  private readonly relationsByName = new Map<string, RelationSpec>();
+
+  constructor(
+    readonly kinds: readonly KindSpec[],
+    readonly relations: readonly RelationSpec[],
+  ) {
+    for (const kind of kinds) this.kindsByName.set(kind.name, kind);
+    for (const relation of relations) {
+      this.relationsByName.set(relation.key, relation).set(typeOf(relation), relation);
+    }
+  }
+
+  get kindNames(): string[] {
+    return this.kinds.map((kind) => kind.name);
+  }
+
+  get writableKindNames(): string[] {
+    return this.kinds.filter((kind) => !kind.reserved).map((kind) => kind.name);
+  }
+
+  /** Every key and type. */
+  get relationNames(): string[] {
+    return [...this.relationsByName.keys()];
+  }
+
+  kind(name: string): KindSpec | undefined {
+    return this.kindsByName.get(name.toLowerCase());
+  }
+
+  relation(keyOrType: string): RelationSpec | undefined {
+    return this.relationsByName.get(keyOrType.toLowerCase());
+  }
+
+  requireKind(name: string, valueName = 'kind'): KindSpec {
+    const kind = this.kind(name);
+    if (!kind) throw unknownValue(valueName, name, this.kindNames);
+    return kind;
+  }
+
+  requireWritableKind(name: string, valueName = 'kind'): KindSpec {
+    const kind = this.kind(name);
+    if (!kind || kind.reserved) throw unknownValue(valueName, name, this.writableKindNames);
+    return kind;
+  }
+
+  requireRelation(name: string, valueName = 'type'): RelationSpec {
+    const relation = this.relation(name);
+    if (!relation) throw unknownValue(valueName, name, this.relations.map(typeOf));
+    return relation;
+  }
+}
+
+export function typeOf(relation: RelationSpec): string {
+  return relation.type ?? relation.key;
+}
+
+export const DEFAULT_VOCABULARY = new Vocabulary(KINDS, RELATIONS);
