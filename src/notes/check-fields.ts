@@ -1,0 +1,132 @@
+// The problems that a note's own frontmatter shows, whatever else the vault holds.
+import { didYouMean, nearest } from '../model/nearest.js';
+import { type Problem, problem } from '../model/problems.js';
+import { isRecord, ownField, quote, unique } from '../model/values.js';
+import { isCanonical, itemsOf, nameOf, namesOf } from './names.js';
+import type { Note } from './note.js';
+
+function isEmpty(value: unknown): boolean {
+  return itemsOf(typeof value === 'string' ? value.trim() : value).length === 0;
+}
+
+export function relationKeysOf(note: Note): string[] {
+  return Object.keys(note.fields).filter((key) => note.vocabulary.relation(key));
+}
+
+/** The relation lists that are out of order or name something twice. */
+export function unsortedKeysOf(note: Note): string[] {
+  if (note.references.length < 2) return [];
+  return unique(note.references.map(({ key }) => key)).filter(
+    (key) => !isCanonical(namesOf(note.fields[key])),
+  );
+}
+
+function kindProblems(note: Note): Problem[] {
+  const { kind, fields, vocabulary } = note;
+  const place = { key: 'kind' };
+  if (kind !== undefined && vocabulary.kind(kind)) return [];
+  const choices = `Use one of: ${vocabulary.writableKindNames.join(', ')}.`;
+  if (kind !== undefined) {
+    const hint = didYouMean(nearest(kind, vocabulary.kindNames));
+    return [problem('unknown-kind', place, `${quote(kind)} is not a kind.${hint} ${choices}`)];
+  }
+  if ('kind' in fields) return [problem('empty-kind', place, `kind needs one word as its value. ${choices}`)];
+  const key = 'uid' in fields ? 'uid' : relationKeysOf(note)[0];
+  if (key === undefined) return [];
+  return [
+    problem(
+      'missing-kind',
+      { key },
+      `The note has ${key} but no kind, so it is not in the graph. ${choices}`,
+    ),
+  ];
+}
+
+function identityProblems({ slug, uid, mergedUids, declaredSlug, fields }: Note): Problem[] {
+  const found: Problem[] = [];
+  if (!uid && isEmpty(fields.uid)) {
+    found.push(problem('missing-uid', { key: 'kind' }, 'The node has no uid. repair_vault mints one.'));
+  } else if (!uid) {
+    found.push(
+      problem(
+        'invalid-uid',
+        { key: 'uid' },
+        'uid is not a UUID. Restore it, or remove it and run repair_vault.',
+      ),
+    );
+  }
+  const merged = itemsOf(fields.merged_uids);
+  const place = { key: 'merged_uids' };
+  if (merged.length > mergedUids.length || (uid && mergedUids.includes(uid))) {
+    found.push(
+      problem('invalid-merged-uids', place, "merged_uids may hold only UUIDs other than the node's own."),
+    );
+  } else if (!isCanonical(mergedUids) || mergedUids.some((each, i) => each !== merged[i])) {
+    const message = 'merged_uids is not sorted, unique and in lower case. repair_vault mends it.';
+    found.push(problem('non-canonical-merged-uids', place, message));
+  }
+  if (declaredSlug !== undefined && declaredSlug !== slug && declaredSlug.normalize() !== slug.normalize()) {
+    const message = `slug says ${quote(declaredSlug)}, but the file is at ${quote(slug)}. repair_vault follows the file.`;
+    found.push(problem('slug-path-mismatch', { key: 'slug' }, message));
+  }
+  return found;
+}
+
+function valueProblems(note: Note): Problem[] {
+  const { fields, vocabulary } = note;
+  const found: Problem[] = [];
+  const invalid = (key: string, rule: string): void => {
+    found.push(problem('invalid-field-value', { key }, `${key} ${rule}.`));
+  };
+  for (const key of ['title', 'slug', 'path']) {
+    if (typeof fields[key] !== 'string' && !isEmpty(fields[key]))
+      invalid(key, 'must be one line of text, so it is ignored');
+  }
+  if (!isRecord(fields.relation_notes) && !isEmpty(fields.relation_notes)) {
+    invalid('relation_notes', 'must map each target to its reason, so it is ignored');
+  }
+  for (const key of relationKeysOf(note)) {
+    const items = itemsOf(fields[key]);
+    if (items.some((item) => nameOf(item) === undefined && !isEmpty(item))) {
+      invalid(key, 'has an item that is neither a name nor a wikilink, which is ignored. Put it in quotes');
+    }
+    if (items.length > 1 && vocabulary.relation(key)?.single)
+      invalid(key, 'takes one value. Remove the others');
+  }
+  return found;
+}
+
+function missingFields(note: Note, kind: string): Problem[] {
+  return ['title', ...(note.vocabulary.kind(kind)?.expectedFields ?? [])]
+    .filter((key) => isEmpty(ownField(note.fields, key)))
+    .map((key) =>
+      problem('missing-expected-field', { key: 'kind' }, `This ${kind} has no ${key}. Add "${key}:".`),
+    );
+}
+
+function typedValueProblems({ text, typed }: Note): Problem[] {
+  return typed.map(({ start, end }) => {
+    const message = `${quote(text.slice(start, end))} is not valid YAML, and is read as typed. Put it in quotes.`;
+    return { ...problem('malformed-frontmatter-line', { offset: start }, message), severity: 'warning' };
+  });
+}
+
+export function fieldProblems(note: Note): Problem[] {
+  // Anything more that is said about a half-read note may be a result of the same fault.
+  if (note.readProblem) return [note.readProblem];
+  if (note.kind === undefined) return kindProblems(note);
+  return [
+    ...typedValueProblems(note),
+    ...kindProblems(note),
+    ...identityProblems(note),
+    ...missingFields(note, note.kind),
+    ...valueProblems(note),
+    ...unsortedKeysOf(note).map((key) =>
+      problem(
+        'non-canonical-graph-array',
+        { key },
+        `${key} is not sorted or has a duplicate. repair_vault mends it.`,
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,96 @@
+// Editing the prose under the frontmatter. New text takes the note's own line ends.
+import { VaultError } from '../../model/errors.js';
+import { quote } from '../../model/values.js';
+import { type Link, spellTarget } from '../links.js';
+import { lineOf } from '../locate.js';
+import type { Note } from '../note.js';
+import { afterBlankLines, bodyOf, bodySpan, type Section } from '../prose.js';
+import { endOfLine, lineEndOf, type Span, splice, withLineEnds } from '../text.js';
+import { checkedEdit } from './checked.js';
+
+function replace(note: Note, span: Span, text: string): Note {
+  return checkedEdit(note, splice(note.text, [{ ...span, text: withLineEnds(text, lineEndOf(note.text)) }]));
+}
+
+function withoutOuterBlankLines(text: string): string {
+  return text.slice(afterBlankLines(text, 0)).trimEnd();
+}
+
+export function setBody(note: Note, body: string): Note {
+  if (body === bodyOf(note)) return note;
+  const span = bodySpan(note);
+  const text = body.slice(afterBlankLines(body, 0));
+  const opening = /[\r\n]/.test(note.text.charAt(span.start - 1)) || !note.yaml ? '' : '\n\n';
+  return replace(note, span, text && opening + text + (/[\r\n]$/.test(text) ? '' : '\n'));
+}
+
+/** Where the last line with text in `span` ends. */
+function endOfText(text: string, span: Span): number {
+  const length = text.slice(span.start, span.end).trimEnd().length;
+  return length === 0 ? span.start : endOfLine(text, span.start + length);
+}
+
+/** Replaces what stands under a heading. The heading stays, also when `body` starts by repeating it. */
+export function setSection(note: Note, { heading, content }: Section, body: string): Note {
+  const headingLine = note.text.slice(heading.start, content.start).trim();
+  const given = withoutOuterBlankLines(body);
+  const repeatsHeading = given.slice(0, endOfLine(given, 0)).trim() === headingLine;
+  const text = repeatsHeading ? withoutOuterBlankLines(given.slice(endOfLine(given, 0))) : given;
+  const end = endOfText(note.text, content);
+  if (end === content.start || text === '')
+    return replace(note, { start: content.start, end }, text && `\n\n${text}`);
+  return replace(note, { start: afterBlankLines(note.text, content.start), end }, text);
+}
+
+const LIST_ITEM_OR_ROW = /^[ \t]*(?:[-*+] |\d+[.)] |\|)/;
+
+/** Adds a paragraph at the end of a section or of the body. List items and table rows join those above them. */
+export function appendText(note: Note, body: string, section?: Section): Note {
+  const text = withoutOuterBlankLines(body);
+  if (text === '') return note;
+  const span = section?.content ?? bodySpan(note);
+  const end = endOfText(note.text, span);
+  if (!section && end === span.start) return setBody(note, text);
+  const lastLine =
+    note.text
+      .slice(span.start, end)
+      .split(/[\r\n]/)
+      .at(-1) ?? '';
+  const joins = LIST_ITEM_OR_ROW.test(lastLine) && LIST_ITEM_OR_ROW.test(text);
+  return replace(note, { start: end, end }, (joins ? '\n' : '\n\n') + text);
+}
+
+/** Replaces the one place where `oldText` stands in the body, or in a section of it. */
+export function replaceText(note: Note, oldText: string, newText: string, section?: Section): Note {
+  const span = section?.content ?? bodySpan(note);
+  const within = note.text.slice(span.start, span.end);
+  const wanted = within.includes(oldText) ? oldText : withLineEnds(oldText, lineEndOf(note.text));
+  const first = within.indexOf(wanted);
+  const where = `${section ? 'that section' : 'the body'} of ${quote(note.slug)}`;
+  if (first < 0) {
+    throw new VaultError(
+      'not_found',
+      `oldText is not in ${where}. Read the note again and copy the text exactly.`,
+    );
+  }
+  const second = within.indexOf(wanted, first + 1);
+  if (second >= 0) {
+    const lines = [first, second].map((at) => lineOf(note, { offset: span.start + at }));
+    const message = `oldText stands more than once in ${where} (lines ${lines.join(' and ')}). Include more text around it.`;
+    throw new VaultError('tool_error', message);
+  }
+  return replace(note, { start: span.start + first, end: span.start + first + wanted.length }, newText);
+}
+
+/** Points links at new targets, each in the form it had. */
+export function retargetLinks(note: Note, changes: readonly { link: Link; target: string }[]): Note {
+  const splices = changes.map(({ link, target }) => ({
+    ...link,
+    text: spellTarget(note.text, link, target),
+  }));
+  return checkedEdit(
+    note,
+    splice(note.text, splices),
+    changes.flatMap(({ link }) => (link.key ? [link.key, link.key.toLowerCase()] : [])),
+  );
+}

@@ -1,0 +1,81 @@
+// Setting and removing frontmatter keys.
+import { isDeepStrictEqual } from 'node:util';
+import { type Fields, ownField } from '../../model/values.js';
+import { canonicalKey } from '../frontmatter.js';
+import type { Note, Origin } from '../note.js';
+import { lineEndOf, splice, withLineEnds } from '../text.js';
+import { arrangeBlock, arrangeFlow, type Entry } from './arrange.js';
+import { cannotEdit, checkedEdit, checkedNote, requireWritable } from './checked.js';
+import { type Collection, type Item, layOut } from './layout.js';
+import { renderPair } from './render-yaml.js';
+import { rewritePair } from './rewrite-value.js';
+
+export function topMap(note: Note, key: string): Collection {
+  requireWritable(note);
+  const top = note.yaml && layOut(note.text, note.yaml, note.typed);
+  if (!top) throw cannotEdit(note, key);
+  return top;
+}
+
+/** The pair behind a key of `note.fields`, where a known key may stand in another letter case. */
+export function pairOf(note: Note, top: Collection, key: string): Item | undefined {
+  return (
+    top.items.find((item) => item.key?.name === key) ??
+    top.items.find((item) => canonicalKey(item.key?.name ?? '', note.vocabulary) === key)
+  );
+}
+
+function withFrontmatter(note: Note): Note {
+  if (note.yaml) return note;
+  const fences = withLineEnds('---\n---\n', lineEndOf(note.text));
+  return checkedEdit(note, splice(note.text, [{ start: note.bodyStart, end: note.bodyStart, text: fences }]));
+}
+
+function arrangeTop({ text, yaml }: Note, top: Collection, entries: readonly Entry[]): string {
+  if (top.flow) return splice(text, [{ ...top, text: arrangeFlow(text, top, entries) }]);
+  const endOfOpening = text.slice(0, yaml?.start).replace(/(?:\r\n?|\n)$/, '').length;
+  return splice(text, [arrangeBlock(text, top, entries, endOfOpening)]);
+}
+
+/** Sets each key of `patch`, and removes those whose value is null. New keys go last, but a uid goes first. */
+export function setFields(original: Note, patch: Fields): Note {
+  const changes = Object.entries(patch).filter(([key, value]) =>
+    value === null
+      ? Object.hasOwn(original.fields, key)
+      : !isDeepStrictEqual(ownField(original.fields, key), value),
+  );
+  if (!changes[0]) return original;
+  const note = withFrontmatter(original);
+  const top = topMap(note, changes[0][0]);
+
+  const entries = new Map<Item, Entry>(top.items.map((item) => [item, { item }]));
+  const first: Entry[] = [];
+  const last: Entry[] = [];
+  for (const [key, after] of changes) {
+    const item = pairOf(note, top, key);
+    const before = ownField(note.fields, key);
+    if (!item) (key === 'uid' ? first : last).push({ text: renderPair(key, after, { inFlow: top.flow }) });
+    else if (after === null) entries.delete(item);
+    else entries.set(item, { item, text: rewritePair(note.text, item, { before, after }, top.flow) });
+  }
+
+  const text = arrangeTop(note, top, [...first, ...entries.values(), ...last]);
+  const edited = checkedEdit(
+    note,
+    text,
+    changes.map(([key]) => key),
+  );
+  for (const [key, value] of changes) {
+    if (!isDeepStrictEqual(ownField(edited.fields, key), value ?? undefined)) throw cannotEdit(note, key);
+  }
+  return edited;
+}
+
+/** A new note. Fields whose value is undefined are left out. */
+export function createNote(origin: Origin, fields: Fields, body: string): Note {
+  const lines = Object.entries(fields).flatMap(([key, value]) =>
+    value === undefined ? [] : renderPair(key, value),
+  );
+  const prose = body === '' || body.endsWith('\n') ? body : `${body}\n`;
+  return checkedNote(withLineEnds(`---\n${lines.join('\n')}\n---\n${prose && '\n'}${prose}`, '\n'), origin);
+}

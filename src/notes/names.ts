@@ -1,0 +1,66 @@
+// How a frontmatter value names other notes, and what order a list of names has.
+import { compareText, isList } from '../model/values.js';
+
+const ONE_WIKILINK = /^\[\[([^[\]]*)\]\]$/;
+const WIKILINKS = /\[\[[^[\]]*\]\]/g;
+
+/** The items of a value that may be a list, one value, several wikilinks on a line, or nothing. */
+export function itemsOf(value: unknown): unknown[] {
+  if (isList(value)) return value;
+  if (value === undefined || value === null || value === '') return [];
+  if (typeof value === 'string' && value.startsWith('[[') && /^[\s,]*$/.test(value.replace(WIKILINKS, ''))) {
+    return value.match(WIKILINKS) ?? [];
+  }
+  return [value];
+}
+
+/** The note that the inside of a wikilink names, without heading, block or label. */
+export function wikilinkTarget(inside: string): string {
+  return (inside.split(/\\?\||#/, 1)[0] ?? '').trim();
+}
+
+/** What stands between an item's double brackets. YAML reads an unquoted wikilink as nested lists. */
+export function wikilinkInside(item: unknown): string | undefined {
+  if (typeof item === 'string') return ONE_WIKILINK.exec(item.trim())?.[1];
+  const parts = isList(item) ? item.flat(2) : [];
+  return parts.length > 0 && parts.every((part) => typeof part === 'string') ? parts.join(', ') : undefined;
+}
+
+export function nameOf(item: unknown): string | undefined {
+  const inside = wikilinkInside(item);
+  if (inside !== undefined) return wikilinkTarget(inside) || undefined;
+  return typeof item === 'string' ? item.trim() || undefined : undefined;
+}
+
+export function namesOf(value: unknown): string[] {
+  const names: string[] = [];
+  for (const item of itemsOf(value)) {
+    const name = nameOf(item);
+    if (name !== undefined) names.push(name);
+  }
+  return names;
+}
+
+type Order = (a: string, b: string) => number;
+
+let collator: Intl.Collator | undefined;
+
+/** English dictionary order, in which Ontology Atlas writes lists. */
+export function dictionaryOrder(a: string, b: string): number {
+  collator ??= new Intl.Collator('en');
+  return collator.compare(a, b) || compareText(a, b);
+}
+
+function follows(names: readonly string[], order: Order): boolean {
+  return names.every((name, i) => i === 0 || order(names[i - 1] ?? '', name) < 0);
+}
+
+/** The order that a list is in, if any. Editors sort by code point, so that counts as sorted too. */
+export function orderOf(names: readonly string[]): Order | undefined {
+  return [dictionaryOrder, compareText].find((order) => follows(names, order));
+}
+
+/** Sorted, with no name twice. */
+export function isCanonical(names: readonly string[]): boolean {
+  return follows(names, compareText) || follows(names, dictionaryOrder);
+}

@@ -1,0 +1,160 @@
+import { isUtf8 } from 'node:buffer';
+import { sha256 } from '../model/hash.js';
+import { LIMITS } from '../model/limits.js';
+import { type Problem, problem, START_OF_FILE } from '../model/problems.js';
+import { type Slug, tailOf } from '../model/slug.js';
+import { parseUid, type Uid } from '../model/uid.js';
+import { type Fields, isRecord } from '../model/values.js';
+import type { Vocabulary } from '../model/vocabulary.js';
+import { readFrontmatter } from './frontmatter.js';
+import { candidateLinks } from './links.js';
+import { perNote, readStructure } from './markdown.js';
+import { nameOf, namesOf } from './names.js';
+import { type Span, spanFinder } from './text.js';
+
+/** One value of a relation key. */
+export interface Reference {
+  /** The relation's own key, however the note spells it. */
+  readonly via: string;
+  /** The key in `fields` that holds the value. */
+  readonly key: string;
+  readonly name: string;
+}
+
+/** One Markdown file, read. It never changes: an edit gives a new one. */
+export interface Note {
+  readonly slug: Slug;
+  /** The whole file, byte order mark included. */
+  readonly text: string;
+  readonly mtime: number;
+  readonly vocabulary: Vocabulary;
+
+  readonly fields: Fields;
+  readonly yaml?: Span;
+  readonly bodyStart: number;
+  /** Frontmatter values that are not valid YAML, and were read as they were typed. */
+  readonly typed: readonly Span[];
+
+  /** In lower case. A note that has one is a node of the graph. */
+  readonly kind?: string;
+  readonly uid?: Uid;
+  readonly mergedUids: readonly Uid[];
+  /** `title:`, or else the file's name. */
+  readonly title: string;
+  /** `path:`, the code that the note describes. */
+  readonly path?: string;
+  readonly declaredSlug?: string;
+  readonly aliases: readonly string[];
+  readonly formerSlugs: readonly string[];
+  readonly references: readonly Reference[];
+  /** What the note may link to. `linksOf` says what it really links to. */
+  readonly linkTargets: readonly string[];
+
+  /** What went wrong while reading. An error here is a fault, and a note with a fault is never written. */
+  readonly readProblem?: Problem;
+}
+
+/** What a note is besides its text. */
+export type Origin = Pick<Note, 'slug' | 'mtime' | 'vocabulary'>;
+
+const NONE: readonly never[] = [];
+
+function textField(value: unknown): string | undefined {
+  return typeof value === 'string' ? value.trim() || undefined : undefined;
+}
+
+function listField(value: unknown): readonly string[] {
+  return value === undefined ? NONE : namesOf(value);
+}
+
+function referencesIn(fields: Fields, vocabulary: Vocabulary): Reference[] {
+  const references: Reference[] = [];
+  for (const key in fields) {
+    const via = vocabulary.relation(key)?.key;
+    if (via) for (const name of namesOf(fields[key])) references.push({ via, key, name });
+  }
+  return references;
+}
+
+/** Markers that stand wholly inside one code block are an example, not a conflict. */
+function conflictIn(text: string, bodyStart: number): Problem | undefined {
+  if (!text.includes('<<<<<<<')) return undefined;
+  const codeBlockAt = spanFinder(readStructure(text, bodyStart).codeBlocks);
+  let opening: number | undefined;
+  for (const { 1: mark, index } of text.matchAll(/(?<=^\uFEFF?)(<{7}|>{7})(?: |$)/gm)) {
+    if (mark === '<<<<<<<') opening ??= index;
+    else if (opening !== undefined && index < (codeBlockAt(opening)?.end ?? 0)) opening = undefined;
+    else if (opening !== undefined) {
+      const message = 'The note holds git conflict markers. Keep one side and remove the markers.';
+      return problem('conflict-markers', { offset: opening }, message);
+    }
+  }
+  return undefined;
+}
+
+/** Never throws: what cannot be read is left out, and named in `readProblem`. */
+export function parseNote(text: string, { slug, mtime, vocabulary }: Origin): Note {
+  const { fields, yaml, bodyStart, typed, problem: found } = readFrontmatter(text, vocabulary);
+  const mergedUids = listField(fields.merged_uids);
+  return {
+    slug,
+    text,
+    mtime,
+    vocabulary,
+    fields,
+    yaml,
+    bodyStart,
+    typed,
+    kind: textField(fields.kind)?.toLowerCase(),
+    uid: parseUid(textField(fields.uid) ?? ''),
+    mergedUids: mergedUids.length > 0 ? mergedUids.flatMap((uid) => parseUid(uid) ?? []) : NONE,
+    title: textField(fields.title) ?? tailOf(slug),
+    path: textField(fields.path),
+    declaredSlug: textField(fields.slug),
+    aliases: listField(fields.aliases),
+    formerSlugs: listField(fields.former_slugs),
+    references: referencesIn(fields, vocabulary),
+    linkTargets: candidateLinks({ text, yaml, bodyStart, vocabulary }).map((link) => link.target),
+    readProblem: conflictIn(text, bodyStart) ?? found,
+  };
+}
+
+export function decodeNote(bytes: Buffer, origin: Origin): Note {
+  const note = parseNote(bytes.toString(), origin);
+  if (isUtf8(bytes) && !bytes.includes(0)) return note;
+  const offset = note.text.search(/\uFFFD|\0/); // oxlint-disable-line no-control-regex
+  const message = 'The file is not UTF-8 text. Save it again with the UTF-8 encoding.';
+  return { ...note, readProblem: problem('invalid-encoding', { offset }, message) };
+}
+
+/** Stands for a file whose text is not loaded. */
+export function unreadNote(origin: Origin, readProblem: Problem): Note {
+  return { ...parseNote('', origin), readProblem };
+}
+
+export const TOO_LARGE = problem(
+  'note-too-large',
+  START_OF_FILE,
+  `The note is over ${LIMITS.noteBytes / 1024 / 1024} MB. Split it into smaller notes.`,
+);
+
+export function faultOf(note: Note): Problem | undefined {
+  return note.readProblem?.severity === 'error' ? note.readProblem : undefined;
+}
+
+/** Names the note's content: equal revisions mean equal bytes. */
+export const revisionOf = perNote((note: Note) => sha256(note.text).slice(0, 16));
+
+/** `relation_notes`: the reason for each target, under the key that the note gives it. */
+export function reasonsOf(note: Note): { key: string; name: string; reason: string }[] {
+  const notes = note.fields.relation_notes;
+  if (!isRecord(notes)) return [];
+  return Object.entries(notes).flatMap(([key, value]) => {
+    const [name, reason] = [nameOf(key), textField(value)];
+    return name && reason ? { key, name, reason } : [];
+  });
+}
+
+export function uidsOf(note: Note): readonly Uid[] {
+  return note.uid ? [note.uid, ...note.mergedUids] : note.mergedUids;
+}

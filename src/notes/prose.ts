@@ -1,0 +1,96 @@
+// Reading a note's body: whole, as an excerpt, or by section.
+import { VaultError } from '../model/errors.js';
+import { didYouMean, nearest } from '../model/nearest.js';
+import { fold } from '../model/slug.js';
+import { quote, quoteSome } from '../model/values.js';
+import { lineOf } from './locate.js';
+import { type Heading, perNote, readStructure, structureOf } from './markdown.js';
+import type { Note } from './note.js';
+import { endOfLine, type Span } from './text.js';
+
+/** The body without the blank lines that part it from the frontmatter. */
+export function bodySpan(note: Note): Span {
+  return { start: afterBlankLines(note.text, note.bodyStart), end: note.text.length };
+}
+
+export function afterBlankLines(text: string, from: number): number {
+  const space = /^\s*/.exec(text.slice(from))?.[0] ?? '';
+  return from + Math.max(space.lastIndexOf('\n'), space.lastIndexOf('\r')) + 1;
+}
+
+export function bodyOf(note: Note): string {
+  return note.text.slice(bodySpan(note).start);
+}
+
+/** An excerpt is sought only this far, so that a huge note costs no more than a small one. */
+const EXCERPT_REACH = 16_000;
+
+/** The first paragraph of prose on one line, or the start of the body if it has only lists and the like. */
+export const firstParagraph = perNote(({ text, bodyStart }: Note): string => {
+  const head = text.slice(0, bodyStart + EXCERPT_REACH);
+  const { paragraphs, headings } = readStructure(head, bodyStart);
+  const prose = paragraphs
+    .map(({ start, end }) => head.slice(start, end))
+    .find((each) => !each.startsWith('!['));
+  const opensWithHeading = headings[0] && head.slice(bodyStart, headings[0].start).trim() === '';
+  return (prose ?? head.slice(opensWithHeading ? headings[0]?.end : bodyStart)).replace(/\s+/g, ' ').trim();
+});
+
+/** A heading with everything up to the next heading of its level or above. */
+export interface Section {
+  readonly heading: Heading;
+  /** From the end of the heading's line to the next such heading. */
+  readonly content: Span;
+  readonly parent?: Section;
+}
+
+export function sectionsOf(note: Note): Section[] {
+  const sections: Section[] = [];
+  const open: (Section & { content: { start: number; end: number } })[] = [];
+  for (const heading of structureOf(note).headings) {
+    for (let last = open.at(-1); last && last.heading.level >= heading.level; last = open.at(-1)) {
+      last.content.end = heading.start;
+      open.pop();
+    }
+    const content = { start: endOfLine(note.text, heading.end - 1), end: note.text.length };
+    const section = { heading, content, parent: open.at(-1) };
+    sections.push(section);
+    open.push(section);
+  }
+  return sections;
+}
+
+/** The headings from the top down to this one, as `Parent > Child`. */
+function trailOf(section: Section): string {
+  return section.parent ? `${trailOf(section.parent)} > ${section.heading.text}` : section.heading.text;
+}
+
+/** The section that `name` gives: its heading, with `##` marks or parent headings where that is not enough. */
+export function findSection(note: Note, name: string): Section {
+  const [, marks, wanted = ''] = /^(?:(#{1,6}) +)?(.*)$/s.exec(name.trim()) ?? [];
+  const all = sectionsOf(note);
+  const atLevel = all.filter(({ heading }) => !marks || heading.level === marks.length);
+  const exact = atLevel.filter(({ heading }) => heading.text === wanted);
+  const matches =
+    exact.length > 0
+      ? exact
+      : atLevel.filter((each) => fold(` > ${trailOf(each)}`).endsWith(fold(` > ${wanted}`)));
+  if (matches.length > 1) {
+    const lines = matches.slice(0, 10).map(({ heading }) => lineOf(note, { offset: heading.start }));
+    throw new VaultError(
+      'tool_error',
+      `${quote(name)} heads ${matches.length} sections of ${quote(note.slug)}, at lines ${lines.join(', ')}. Name one of ${quoteSome(matches.map(trailOf))}.`,
+    );
+  }
+  if (matches[0]) return matches[0];
+  const headings = all.map(({ heading }) => heading.text);
+  const suggestion = nearest(wanted, headings);
+  throw new VaultError(
+    'not_found',
+    `${quote(note.slug)} has no section ${quote(name)}.${didYouMean(suggestion)}`,
+    {
+      suggestion,
+      headings: headings.slice(0, 50),
+    },
+  );
+}

@@ -1,0 +1,112 @@
+import { CORE_SCHEMA, FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
+import { messageOf } from '../model/errors.js';
+import { isRecord } from '../model/values.js';
+import { linesOf, type Span, splice } from './text.js';
+
+export interface YamlReading {
+  /** Every key that could be read, even when others could not. */
+  readonly values: Record<string, unknown>;
+  /** One-line values that are not valid YAML, and were read as they were typed. */
+  readonly typed: readonly Span[];
+  readonly error?: { readonly offset: number; readonly reason: string };
+}
+
+type Attempt = { value: unknown } | { offset: number; reason: string };
+
+/** The core schema has no dates, so they stay text. */
+function attempt(source: string, schema = CORE_SCHEMA): Attempt {
+  try {
+    return { value: load(source, { schema }) };
+  } catch (error) {
+    if (!(error instanceof YAMLException)) return { offset: 0, reason: messageOf(error) };
+    return { offset: (error.mark as YAMLException['mark'] | undefined)?.position ?? 0, reason: error.reason };
+  }
+}
+
+/** The value of a piece of YAML, or undefined if it has none. */
+export function yamlValue(source: string): unknown {
+  const result = attempt(source);
+  return 'value' in result ? result.value : undefined;
+}
+
+function mappingOf(result: Attempt): Record<string, unknown> | undefined {
+  if (!('value' in result)) return undefined;
+  const value = result.value ?? {};
+  return isRecord(value) ? value : undefined;
+}
+
+/** Each top-level key with the lines that belong to it. */
+export function topLevelEntries(source: string): Span[] {
+  const starts = linesOf(source)
+    .filter((line) => !/^([\s#\]}]|-(\s|$))/.test(line.text))
+    .map((line) => line.start);
+  return starts.map((start, i) => ({ start, end: starts[i + 1] ?? source.length }));
+}
+
+const BEFORE_VALUE = /^[ \t]*(?:- +)*(?:(?:"[^"]*"|'[^']*'|[^\s:#"'[{][^:]*):[ \t]+)?/;
+
+/** The value on this line, if the line is invalid even when it stands alone. */
+function invalidValue(source: string, line: Span): Span | undefined {
+  const text = source.slice(line.start, line.end);
+  const lead = BEFORE_VALUE.exec(text)?.[0] ?? '';
+  if (lead.trim() === '' || 'value' in attempt(text.trimStart())) return undefined;
+  const value = (text.slice(lead.length).split(/\s#\s/, 1)[0] ?? '').trimEnd();
+  const isAlias = /^\*[\w-]+$/.test(value) && source.includes(`&${value.slice(1)}`);
+  if (value === '' || isAlias) return undefined;
+  return { start: line.start + lead.length, end: line.start + lead.length + value.length };
+}
+
+function typedValuesIn(source: string, entry: Span): Span[] {
+  const text = source.slice(entry.start, entry.end);
+  if (mappingOf(attempt(text))) return [];
+  return linesOf(text).flatMap(
+    (line) => invalidValue(source, { start: entry.start + line.start, end: entry.start + line.end }) ?? [],
+  );
+}
+
+function quoted(source: string, within: Span, typed: readonly Span[]): string {
+  const splices = typed.map(({ start, end }) => ({
+    start: start - within.start,
+    end: end - within.start,
+    text: JSON.stringify(source.slice(start, end)),
+  }));
+  return splice(source.slice(within.start, within.end), splices);
+}
+
+/** Reads key by key, so that a half-typed line does not take the whole note out of the graph. */
+function salvage(source: string, entries: readonly (Span & { typed: Span[] })[]): YamlReading {
+  const values = new Map<string, unknown>();
+  let error: YamlReading['error'];
+  for (const entry of entries) {
+    const result = attempt(quoted(source, entry, entry.typed));
+    const mapping = mappingOf(result);
+    if (!mapping) {
+      const lastCharacter = source.slice(entry.start, entry.end).trimEnd().length - 1;
+      error ??=
+        'reason' in result
+          ? { offset: entry.start + Math.min(result.offset, lastCharacter), reason: result.reason }
+          : { offset: entry.start, reason: 'expected "key: value", with a space after the colon' };
+    }
+    for (const [key, value] of Object.entries(mapping ?? {})) {
+      if (values.has(key)) error ??= { offset: entry.start, reason: `the key "${key}" appears twice` };
+      else values.set(key, value);
+    }
+  }
+  error ??= { offset: 0, reason: 'expected "key: value" lines that start at the left margin' };
+  return { values: Object.fromEntries(values), typed: [], error };
+}
+
+export function readYaml(source: string): YamlReading {
+  const values = mappingOf(attempt(source));
+  if (values) return { values, typed: [] };
+
+  const entries = topLevelEntries(source).map((entry) => ({ ...entry, typed: typedValuesIn(source, entry) }));
+  const typed = entries.flatMap((entry) => entry.typed);
+  const lenient = mappingOf(attempt(quoted(source, { start: 0, end: source.length }, typed)));
+  return lenient ? { values: lenient, typed } : salvage(source, entries);
+}
+
+/** The same keys with every scalar left as text, for names such as `007` or `1.10`. */
+export function readYamlAsText(source: string, typed: readonly Span[]): Record<string, unknown> | undefined {
+  return mappingOf(attempt(quoted(source, { start: 0, end: source.length }, typed), FAILSAFE_SCHEMA));
+}
