@@ -1,0 +1,154 @@
+// The compiled graph as plain data: what compile_ontology pages through and graph.json holds.
+import { compareText, groupBy, sortedRecord, unlessEmpty } from '../model/values.js';
+import { unsortedKeysOf } from '../notes/check-fields.js';
+import { aliasesOf, Census } from './census.js';
+import type { Graph } from './graph.js';
+import { graphHash } from './hash.js';
+import { normalizeSourcePath } from './ownership.js';
+import { graphProblems } from './validate.js';
+import { compareEdges, type Concept, domainOf, type Edge, endOf } from './vertex.js';
+
+/** The version of the compiled form, which Ontology Atlas reports too. */
+export const ARTIFACT_VERSION = 2;
+
+export type Row = Record<string, unknown>;
+
+export function edgeId(edge: Edge): string {
+  return `${edge.from.slug}->${endOf(edge)}:${edge.via}:${edge.ref}`;
+}
+
+export function edgeRow(edge: Edge): Row {
+  const { from, via, ref, target, external, rationale } = edge;
+  return {
+    id: edgeId(edge),
+    from: from.slug,
+    to: endOf(edge),
+    via,
+    ref,
+    resolved: !!target,
+    external,
+    rationale,
+  };
+}
+
+export function* allEdges(graph: Graph): Generator<Edge> {
+  for (const { out } of graph.concepts) yield* out.toSorted(compareEdges);
+}
+
+export function* allAliases(graph: Graph): Generator<{ alias: string; slug: string }> {
+  for (const concept of graph.concepts) {
+    const own = aliasesOf(graph, concept).filter(({ holders }) => holders.length === 1);
+    for (const alias of own.map((each) => each.alias).sort(compareText)) yield { alias, slug: concept.slug };
+  }
+}
+
+export function* allAmbiguousAliases(graph: Graph): Generator<{ alias: string; slugs: string[] }> {
+  if (graph.view(Census).totals.ambiguousAliases === 0) return;
+  for (const concept of graph.concepts) {
+    for (const { alias, holders } of aliasesOf(graph, concept)) {
+      if (holders.length > 1) yield { alias, slugs: holders.map(({ slug }) => slug) };
+    }
+  }
+}
+
+/** Without lines, which would change with a note's formatting. validate_vault gives those. */
+export function* allIssues(graph: Graph): Generator<Row> {
+  const { errors, warnings } = graph.view(Census).totals;
+  if (errors + warnings === 0) return;
+  for (const vertex of graph.notes) {
+    for (const { code, severity, message } of graphProblems(graph, vertex))
+      yield { slug: vertex.slug, code, severity, message };
+  }
+}
+
+export function* allCanonicalizationActions(graph: Graph): Generator<Row> {
+  if (graph.view(Census).totals.unsortedNotes === 0) return;
+  for (const { slug, note } of graph.concepts) {
+    const keys = unsortedKeysOf(note);
+    if (keys.length > 0) yield { slug, keys };
+  }
+}
+
+export function graphCounts(graph: Graph): Record<string, number> {
+  const { totals, referencedOnly } = graph.view(Census);
+  return {
+    nodeCount: graph.concepts.length,
+    edgeCount: totals.edges,
+    resolvedEdgeCount: totals.edges - totals.externalEdges - totals.unresolvedEdges,
+    externalEdgeCount: totals.externalEdges,
+    unresolvedEdgeCount: totals.unresolvedEdges,
+    referencedOnlyCount: referencedOnly.entries.size,
+    aliasCount: totals.aliases,
+    ambiguousAliasCount: totals.ambiguousAliases,
+    issueCount: totals.errors + totals.warnings,
+    canonicalizationActionCount: totals.unsortedNotes,
+  };
+}
+
+function indexBy<T>(
+  items: readonly T[],
+  keyOf: (item: T) => string | undefined,
+  valueOf: (item: T) => string,
+): Row {
+  const groups = [...groupBy(items, keyOf)];
+  return sortedRecord(
+    groups.flatMap(([key, group]) => (key === undefined ? [] : [[key, group.map(valueOf)] as const])),
+  );
+}
+
+/** Look-up tables over some nodes and edges. */
+export function indexesOf(graph: Graph, concepts: readonly Concept[], edges: readonly Edge[]): Row {
+  const slugOf = ({ slug }: Concept): string => slug;
+  const uids = concepts.flatMap(({ slug, note }) => (note.uid ? [[note.uid, slug] as const] : []));
+  const aliases = concepts.flatMap((concept) =>
+    aliasesOf(graph, concept).filter(({ holders }) => holders.length === 1),
+  );
+  return {
+    out: indexBy(edges, ({ from }) => from.slug, edgeId),
+    in: indexBy(edges, ({ target }) => target?.slug, edgeId),
+    byKind: indexBy(concepts, ({ note }) => note.kind, slugOf),
+    byDomain: indexBy(concepts, domainOf, slugOf),
+    byPath: indexBy(concepts, ({ note }) => note.path && (normalizeSourcePath(note.path) || '.'), slugOf),
+    edgeById: Object.fromEntries(edges.map((edge) => [edgeId(edge), edgeRow(edge)])),
+    aliasToSlug: sortedRecord(aliases.map(({ alias, holders }) => [alias, holders[0]?.slug])),
+    uidToSlug: sortedRecord(uids),
+    slugToUid: Object.fromEntries(uids.map(([uid, slug]) => [slug, uid])),
+    mergedUidToSlug: sortedRecord(
+      concepts.flatMap(({ slug, note }) => note.mergedUids.map((uid) => [uid, slug] as const)),
+    ),
+  };
+}
+
+/** Sorted after normalizing, because file systems differ in the Unicode form of the names they give. */
+function linesOf(rows: Iterable<unknown>): string {
+  const lines = Array.from(rows, (row) => `    ${JSON.stringify(row).normalize()}`).sort(compareText);
+  return lines.length > 0 ? `[\n${lines.join(',\n')}\n  ]` : '[]';
+}
+
+/** graph.json: one record to a line, with no times and no absolute paths, so that it diffs well and is the same everywhere. */
+export function renderArtifact(graph: Graph): string {
+  const nodes = graph.concepts.map((concept) => {
+    const { uid, kind, title, path, mergedUids } = concept.note;
+    return {
+      slug: concept.slug,
+      uid,
+      kind,
+      title,
+      domain: domainOf(concept),
+      path,
+      mergedUids: unlessEmpty(mergedUids.toSorted()),
+    };
+  });
+  const sections = {
+    version: ARTIFACT_VERSION,
+    graphHash: JSON.stringify(graphHash(graph)),
+    nodes: linesOf(nodes),
+    edges: linesOf(Array.from(allEdges(graph), edgeRow)),
+    aliases: linesOf(allAliases(graph)),
+    ambiguousAliases: linesOf(allAmbiguousAliases(graph)),
+    issues: linesOf(allIssues(graph)),
+    canonicalizationActions: linesOf(allCanonicalizationActions(graph)),
+  };
+  const body = Object.entries(sections).map(([name, text]) => `  "${name}": ${text}`);
+  return `{\n${body.join(',\n')}\n}\n`;
+}

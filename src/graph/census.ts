@@ -1,0 +1,87 @@
+// The graph's counts, kept per note so that a summary costs the same at any size.
+import { Counter } from '../model/collections.js';
+import type { Slug } from '../model/slug.js';
+import { unique } from '../model/values.js';
+import { unsortedKeysOf } from '../notes/check-fields.js';
+import type { Graph, View } from './graph.js';
+import { claimsOf } from './names.js';
+import { graphProblems } from './validate.js';
+import { type Concept, domainOf, isConcept, isDangling, type Vertex } from './vertex.js';
+
+/** A node's names, titles apart, and what each stands for. A contested name is listed by its first holder only. */
+export function aliasesOf(graph: Graph, concept: Concept): { alias: string; holders: readonly Concept[] }[] {
+  const claims = claimsOf(concept.note).filter(({ step }) => step !== 'title' && step !== 'former-tail');
+  return unique(claims.map(({ name }) => name.normalize()))
+    .map((alias) => ({ alias, holders: graph.resolve(alias, 'nodes') }))
+    .filter(({ holders }) => holders[0] === concept);
+}
+
+const NO_COUNTS = {
+  edges: 0,
+  externalEdges: 0,
+  unresolvedEdges: 0,
+  aliases: 0,
+  ambiguousAliases: 0,
+  errors: 0,
+  warnings: 0,
+  unsortedNotes: 0,
+};
+type Counts = typeof NO_COUNTS;
+const COUNTED = Object.keys(NO_COUNTS) as (keyof Counts)[];
+
+interface Share extends Counts {
+  kind: string | undefined;
+  domain: string | undefined;
+  missing: readonly string[] | undefined;
+}
+
+function shareOf(graph: Graph, vertex: Vertex): Share {
+  const problems = graphProblems(graph, vertex);
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  const aliases = isConcept(vertex) ? aliasesOf(graph, vertex) : [];
+  const ambiguousAliases = aliases.filter(({ holders }) => holders.length > 1).length;
+  const dangling = vertex.out.filter(isDangling);
+  return {
+    edges: vertex.out.length,
+    externalEdges: vertex.out.filter(({ external }) => external).length,
+    unresolvedEdges: dangling.length,
+    aliases: aliases.length - ambiguousAliases,
+    ambiguousAliases,
+    errors,
+    warnings: problems.length - errors,
+    unsortedNotes: isConcept(vertex) && unsortedKeysOf(vertex.note).length > 0 ? 1 : 0,
+    kind: vertex.note.kind,
+    domain: domainOf(vertex),
+    missing:
+      dangling.length > 0
+        ? dangling.map(({ ref }) => ref).filter((ref) => graph.resolve(ref, 'nodes').length === 0)
+        : undefined,
+  };
+}
+
+export class Census implements View {
+  readonly totals: Counts = { ...NO_COUNTS };
+  readonly byKind = new Counter();
+  readonly byDomain = new Counter();
+  /** Names that relations use and no node has. */
+  readonly referencedOnly = new Counter();
+  private readonly shares = new Map<Slug, Share>();
+
+  constructor(private readonly graph: Graph) {}
+
+  update(slug: Slug, vertex: Vertex | undefined): void {
+    const old = this.shares.get(slug);
+    if (old) this.count(old, -1);
+    if (!vertex) return void this.shares.delete(slug);
+    const share = shareOf(this.graph, vertex);
+    this.shares.set(slug, share);
+    this.count(share, 1);
+  }
+
+  private count(share: Share, sign: 1 | -1): void {
+    for (const name of COUNTED) this.totals[name] += sign * share[name];
+    if (share.kind) this.byKind.add(share.kind, sign);
+    if (share.domain) this.byDomain.add(share.domain.normalize(), sign);
+    for (const name of share.missing ?? []) this.referencedOnly.add(name, sign);
+  }
+}

@@ -1,0 +1,122 @@
+// Which note a name stands for.
+import { MultiMap } from '../model/collections.js';
+import { fold, tailOf } from '../model/slug.js';
+import type { Note } from '../notes/note.js';
+import { bySlug, isConcept, type Vertex } from './vertex.js';
+
+/** The ways in which a note can hold a name, strongest first. */
+const STEPS = ['slug', 'declared-slug', 'tail', 'alias', 'former-slug', 'title', 'former-tail'] as const;
+export type Step = (typeof STEPS)[number];
+
+export interface Claim {
+  readonly step: Step;
+  readonly name: string;
+}
+
+export function claimsOf(note: Note): Claim[] {
+  const { slug, declaredSlug } = note;
+  const claims: Claim[] = [
+    { step: 'slug', name: slug },
+    { step: 'tail', name: tailOf(slug) },
+    { step: 'title', name: note.title },
+  ];
+  for (const name of note.aliases) claims.push({ step: 'alias', name });
+  for (const name of note.formerSlugs)
+    claims.push({ step: 'former-slug', name }, { step: 'former-tail', name: tailOf(name) });
+  if (declaredSlug !== undefined && declaredSlug !== slug) {
+    claims.push(
+      { step: 'declared-slug', name: declaredSlug },
+      { step: 'former-tail', name: tailOf(declaredSlug) },
+    );
+  }
+  return claims;
+}
+
+/** The strongest way in which a note holds a name. */
+export function stepOf(note: Note, name: string): Step | undefined {
+  const held = claimsOf(note).filter((claim) => fold(claim.name) === fold(name));
+  return STEPS.find((step) => held.some((claim) => claim.step === step));
+}
+
+/** Relations name nodes only. Body links may name any note. */
+export type Scope = 'nodes' | 'notes';
+
+/** An exact match beats one that ignores case, but only within a step. */
+function rankOf(note: Note, name: string, folded: string): number {
+  let best = Infinity;
+  for (const claim of claimsOf(note)) {
+    if (fold(claim.name) !== folded) continue;
+    best = Math.min(best, STEPS.indexOf(claim.step) * 2 + (claim.name.normalize() === name ? 0 : 1));
+  }
+  return best;
+}
+
+export class NameIndex {
+  private readonly holders = new MultiMap<Vertex>();
+  /** Verdicts on contested names, so that a thousand notes called "index" are ranked once and not a thousand times. */
+  private readonly verdicts = new Map<string, Map<string, readonly Vertex[]>>();
+
+  add(vertex: Vertex): void {
+    for (const { name } of claimsOf(vertex.note)) {
+      const folded = fold(name);
+      this.holders.add(folded, vertex);
+      this.verdicts.delete(folded);
+    }
+  }
+
+  delete(vertex: Vertex): void {
+    for (const { name } of claimsOf(vertex.note)) {
+      const folded = fold(name);
+      this.holders.delete(folded, vertex);
+      this.verdicts.delete(folded);
+    }
+  }
+
+  /** Every note that holds the name in any way. */
+  holdersOf(name: string): Vertex[] {
+    return this.holders.get(fold(name));
+  }
+
+  /** The notes with the strongest claim, in slug order. More than one is an ambiguity. */
+  match(name: string, scope: Scope): readonly Vertex[] {
+    const folded = fold(name);
+    const known = this.verdicts.get(folded)?.get(scope + name);
+    if (known) return known;
+    const holders = this.holders.get(folded);
+    const eligible = scope === 'notes' ? holders : holders.filter(isConcept);
+    if (holders.length < 2) return eligible;
+
+    const ranks = eligible.map((vertex) => rankOf(vertex.note, name.normalize(), folded));
+    const best = ranks.reduce((a, b) => Math.min(a, b), Infinity);
+    const verdict = eligible.filter((_, i) => ranks[i] === best).sort(bySlug);
+    const verdicts = this.verdicts.get(folded) ?? new Map<string, readonly Vertex[]>();
+    this.verdicts.set(folded, verdicts.set(scope + name, verdict));
+    return verdict;
+  }
+}
+
+/** The key under which a mention of `name` is indexed. `b`, `B` and `b.md` share one. */
+export function mentionKey(name: string): string {
+  let key = fold(name);
+  while (key.endsWith('.md')) key = key.slice(0, -3);
+  return key;
+}
+
+/** The keys under which a mention of this name may be found. Links are indexed by their last segment. */
+export function keysOfName(name: string): string[] {
+  return name.includes('/') ? [mentionKey(name), mentionKey(tailOf(name))] : [mentionKey(name)];
+}
+
+/** The names whose meaning may change when `before` becomes `after`. */
+export function changedNames(before: Note | undefined, after: Note | undefined): string[] {
+  const [old, next] = [before ? claimsOf(before) : [], after ? claimsOf(after) : []];
+  const isSameNode =
+    before && after && before.kind === after.kind && before.declaredSlug === after.declaredSlug;
+  if (!isSameNode) return [...old, ...next].map(({ name }) => name);
+  const idOf = ({ step, name }: Claim): string => `${step} ${name}`;
+  const missingFrom = (claims: Claim[], others: Claim[]): Claim[] => {
+    const ids = new Set(others.map(idOf));
+    return claims.filter((claim) => !ids.has(idOf(claim)));
+  };
+  return [...missingFrom(old, next), ...missingFrom(next, old)].map(({ name }) => name);
+}

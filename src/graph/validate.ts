@@ -1,0 +1,123 @@
+import { SortedSet } from '../model/collections.js';
+import { type Problem, problem } from '../model/problems.js';
+import { pathOfSlug, type Slug } from '../model/slug.js';
+import { quote, quoteSome } from '../model/values.js';
+import { fieldProblems } from '../notes/check-fields.js';
+import { candidateLinks, type Link, linksOf } from '../notes/links.js';
+import { uidsOf } from '../notes/note.js';
+import type { Graph, View } from './graph.js';
+import { isMeantForNote, resolveLink } from './links.js';
+import { bySlug, type Concept, type Edge, isConcept, type Vertex } from './vertex.js';
+
+function filesOf(vertices: readonly Vertex[]): string {
+  return quoteSome(vertices.map(({ slug }) => pathOfSlug(slug)));
+}
+
+function ambiguity(name: string, matches: readonly Vertex[]): string {
+  return `${quote(name)}, which could be ${quoteSome(matches.map(({ slug }) => slug))}. Write the full slug.`;
+}
+
+function edgeProblem(graph: Graph, { from, via, ref, target, external }: Edge): Problem | [] {
+  const isMismatch =
+    target && target.note.kind !== from.note.kind && graph.vocabulary.relation(via)?.sameKind;
+  if (external || (target && !isMismatch)) return [];
+  const key = from.note.references.find((each) => each.via === via && each.name === ref)?.key ?? via;
+  const place = { key, value: ref };
+  if (target) {
+    const message = `${via} joins nodes of one kind, but ${quote(ref)} is of kind ${target.note.kind}. Use relates.`;
+    return problem('relation-kind-mismatch', place, message);
+  }
+  const matches = graph.resolve(ref, 'nodes');
+  if (matches.length > 1)
+    return problem('ambiguous-reference', place, `${key} names ${ambiguity(ref, matches)}`);
+  const repair =
+    graph.resolve(ref, 'notes').length > 0
+      ? 'is a note without a kind. Give it one, or remove the entry.'
+      : 'is no node. Correct the name, add the concept, or remove the entry.';
+  return problem('dangling-graph-reference', place, `${key} names ${quote(ref)}, which ${repair}`);
+}
+
+function duplicateProblems(graph: Graph, concept: Concept): Problem[] {
+  const { note } = concept;
+  const found: Problem[] = [];
+  for (const uid of new Set(uidsOf(note))) {
+    const holders = graph.withUid(uid);
+    if (holders.length < 2) continue;
+    const others = holders.slice(0, 4).filter((other) => other !== concept);
+    const message = `${holders.length} notes have the uid ${uid}, among them ${filesOf(others)}. repair_vault gives a copied note its own.`;
+    found.push(problem('duplicate-uid', { key: uid === note.uid ? 'uid' : 'merged_uids' }, message));
+  }
+  const slug = (note.declaredSlug ?? note.slug).normalize();
+  const rivals = graph
+    .holdersOf(slug)
+    .filter(
+      (other) =>
+        other !== concept && isConcept(other) && (other.note.declaredSlug ?? other.slug).normalize() === slug,
+    )
+    .sort(bySlug);
+  if (rivals.length > 0) {
+    const message = `The slug ${quote(slug)} is also claimed by ${filesOf(rivals)}. Give each note its own.`;
+    found.push(problem('duplicate-slug', { key: 'slug' }, message));
+  }
+  return found;
+}
+
+/** The problems that bear on the graph. Prose has no part in them. */
+export function graphProblems(graph: Graph, vertex: Vertex): Problem[] {
+  const found = fieldProblems(vertex.note);
+  if (!isConcept(vertex)) return found;
+  return [
+    ...found,
+    ...duplicateProblems(graph, vertex),
+    ...vertex.out.flatMap((edge) => edgeProblem(graph, edge)),
+  ];
+}
+
+/** Plain notes are not checked: a link to a note yet to be written is normal in a journal. */
+function linkProblems(graph: Graph, vertex: Vertex): Problem[] {
+  if (!isConcept(vertex) || vertex.note.linkTargets.length === 0) return [];
+  const check = (link: Link): Problem | [] => {
+    const { matches } = resolveLink(graph, vertex.slug, link);
+    const place = { offset: link.start };
+    if (matches.length > 1)
+      return problem('ambiguous-reference', place, `A link names ${ambiguity(link.target, matches)}`);
+    if (matches.length === 1 || !isMeantForNote(vertex.slug, link)) return [];
+    return problem(
+      'broken-body-link',
+      place,
+      `A link names ${quote(link.target)}, which is no note. Correct or remove it.`,
+    );
+  };
+  // Only a note with a doubtful candidate is worth a Markdown parse.
+  return candidateLinks(vertex.note).flatMap(check).length > 0 ? linksOf(vertex.note).flatMap(check) : [];
+}
+
+export function problemsOf(graph: Graph, vertex: Vertex): Problem[] {
+  return [...graphProblems(graph, vertex), ...linkProblems(graph, vertex)];
+}
+
+export interface NoteProblems {
+  readonly slug: Slug;
+  readonly vertex: Vertex;
+  readonly problems: readonly Problem[];
+}
+
+class ProblemList implements View {
+  readonly rows = new SortedSet<Pick<NoteProblems, 'slug'>>(({ slug }) => slug);
+
+  constructor(private readonly graph: Graph) {}
+
+  update(slug: Slug, vertex: Vertex | undefined): void {
+    const row = { slug, vertex, problems: vertex ? problemsOf(this.graph, vertex) : [] };
+    this.rows.set(row, row.problems.length > 0);
+  }
+}
+
+/** Every note that has a problem, in slug order. */
+export function allProblems(graph: Graph): readonly NoteProblems[] {
+  return graph.view(ProblemList).rows.items as readonly NoteProblems[];
+}
+
+export function hasError(problems: readonly Problem[]): boolean {
+  return problems.some(({ severity }) => severity === 'error');
+}

@@ -1,0 +1,57 @@
+import type { Slug } from '../model/slug.js';
+import { compareText } from '../model/values.js';
+import type { Note } from '../notes/note.js';
+
+/** A note's place in the graph. It is the same object for as long as the file exists. */
+export interface Vertex {
+  readonly slug: Slug;
+  readonly note: Note;
+  /** In the note's own order. Only nodes have edges. */
+  readonly out: readonly Edge[];
+  /** In no order: sort before showing. */
+  readonly incoming: ReadonlySet<Edge>;
+}
+
+/** A node of the graph: a note that has a kind. */
+export interface Concept extends Vertex {
+  readonly note: Note & { readonly kind: string };
+}
+
+export interface Edge {
+  readonly from: Concept;
+  /** The relation's key. */
+  readonly via: string;
+  /** The name as the note has it. */
+  readonly ref: string;
+  readonly target: Concept | undefined;
+  /** An `elements` entry that names a source path, and is not expected to resolve. */
+  readonly external: boolean;
+  readonly rationale: string | undefined;
+}
+
+export function isConcept(vertex: Vertex): vertex is Concept {
+  return vertex.note.kind !== undefined;
+}
+
+/** The target's slug, or the text if it has none. */
+export function endOf(edge: Edge): string {
+  return edge.target?.slug ?? edge.ref;
+}
+
+export function isDangling(edge: Edge): boolean {
+  return !edge.target && !edge.external;
+}
+
+/** The slug of the node's `domain`, or the text if that does not resolve. */
+export function domainOf(vertex: Vertex): string | undefined {
+  const edge = vertex.out.find(({ via }) => via === 'domain');
+  return edge && endOf(edge);
+}
+
+export function bySlug(a: { slug: string }, b: { slug: string }): number {
+  return compareText(a.slug, b.slug);
+}
+
+export function compareEdges(a: Edge, b: Edge): number {
+  return bySlug(a.from, b.from) || compareText(a.via, b.via) || compareText(endOf(a), endOf(b));
+}
