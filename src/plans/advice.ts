@@ -1,0 +1,84 @@
+// Warnings about a concept that was just added or retitled. They never stop the write.
+import { MultiMap } from '../model/collections.js';
+import { fold, type Slug } from '../model/slug.js';
+import { quote, quoteSome } from '../model/values.js';
+import type { Graph, View } from '../graph/graph.js';
+import { graphProblems } from '../graph/validate.js';
+import { bySlug, type Concept, isConcept, type Vertex } from '../graph/vertex.js';
+
+/** Equal for titles that differ only in case, punctuation, word order or a plural s. */
+function titleKey(title: string): string {
+  const words = fold(title).match(/[\p{L}\p{N}\p{M}+#]+/gu) ?? [fold(title)];
+  return words
+    .map((word) => word.replace(/(?<=[a-z]{2}[a-rt-z])s$/, ''))
+    .sort()
+    .join(' ');
+}
+
+class Titles implements View {
+  readonly byKey = new MultiMap<Vertex>();
+  private readonly entries = new Map<Slug, { key: string; vertex: Vertex }>();
+
+  update(slug: Slug, vertex: Vertex | undefined): void {
+    const old = this.entries.get(slug);
+    if (old) this.byKey.delete(old.key, old.vertex);
+    this.entries.delete(slug);
+    if (!vertex || !isConcept(vertex)) return;
+    const key = titleKey(vertex.note.title);
+    this.entries.set(slug, { key, vertex });
+    this.byKey.add(key, vertex);
+  }
+}
+
+const SOURCE_FILE =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|swift|cs|c|cc|cpp|h|hpp|vue|svelte|s?css|sql|sh|json|ya?ml)$/i;
+const PRODUCT_NAME = /^[A-Z][a-z\d]*\.js$/;
+const BARE_PATH = /^(?:\.{0,2}\/|(?:src|lib|apps?|packages)\/|[\w.@-]+\/[\w.@-]+\/)\S*$/;
+
+export function looksLikeFile(title: string): boolean {
+  return (SOURCE_FILE.test(title) && !PRODUCT_NAME.test(title)) || BARE_PATH.test(title);
+}
+
+function fileSiblings(concept: Concept): number {
+  const parent = concept.out.find(({ via }) => via === 'domain')?.target;
+  const siblings = [...(parent?.incoming ?? [])].filter(
+    ({ via, from }) => via === 'domain' && from !== concept,
+  );
+  return siblings.filter(({ from }) => looksLikeFile(from.note.title)).length;
+}
+
+export function titleWarnings(graph: Graph, concept: Concept): string[] {
+  const { title } = concept.note;
+  const warnings: string[] = [];
+  const twins = graph
+    .view(Titles)
+    .byKey.get(titleKey(title))
+    .filter((other) => other !== concept);
+  if (twins.length > 0) {
+    const slugs = quoteSome(
+      twins.sort(bySlug).map(({ slug }) => slug),
+      3,
+    );
+    warnings.push(
+      `Near-duplicate: ${slugs} has much the same title. If it is the same concept, merge them and use patch_concept.`,
+    );
+  }
+  if (looksLikeFile(title)) {
+    const siblings = fileSiblings(concept);
+    const more =
+      siblings >= 3
+        ? ` ${siblings} of its siblings look like files too: consider one concept for them all.`
+        : '';
+    warnings.push(
+      `The title ${quote(title)} names a file, not a concept. Title it by its role and put the file in path.${more}`,
+    );
+  }
+  return warnings;
+}
+
+/** The first few problems of a note that was just written. */
+export function conceptWarnings(graph: Graph, concept: Concept): string[] {
+  return graphProblems(graph, concept)
+    .slice(0, 3)
+    .map(({ message }) => message);
+}

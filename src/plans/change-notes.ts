@@ -1,0 +1,143 @@
+// The way notes enter, leave and move in a draft. No mention anywhere in the vault changes its meaning on the way.
+import type { Slug } from '../model/slug.js';
+import { compareText, quote, unique } from '../model/values.js';
+import { changedNames } from '../graph/names.js';
+import { retargetLinks } from '../notes/edit/body.js';
+import { requireWritable } from '../notes/edit/checked.js';
+import { editList, type Listed, sortedLike } from '../notes/edit/lists.js';
+import { removeReason, renameReason } from '../notes/edit/reasons.js';
+import { linksOf } from '../notes/links.js';
+import { faultOf, type Note, reasonsOf } from '../notes/note.js';
+import type { Draft } from './draft.js';
+import { bindingsOf, intendedSlug, type Mention, mentionsOf, respell, type Respelling } from './mentions.js';
+
+function relation(target: string): Mention {
+  return { form: 'relation', target };
+}
+
+/** Whether a merge has turned a relation to another note into one to the note itself. */
+function becameSelf(context: Respelling, note: Note, name: string): boolean {
+  const mention = relation(name);
+  return (
+    intendedSlug(context, mention) === note.slug &&
+    context.bindings.get(mention)?.slug !== context.bindings.at
+  );
+}
+
+function respellRelations(context: Respelling, original: Note): Note {
+  const endOf = (via: string, name: string): string =>
+    `${via} ${intendedSlug(context, relation(name)) ?? name}`;
+  const hasMoved = (name: string): boolean =>
+    context.bindings.get(relation(name))?.slug !== intendedSlug(context, relation(name));
+  const taken = new Set(
+    original.references.filter(({ name }) => !hasMoved(name)).map(({ via, name }) => endOf(via, name)),
+  );
+  let note = original;
+  for (const key of unique(original.references.map((reference) => reference.key))) {
+    const via = original.vocabulary.relation(key)?.key ?? key;
+    const follow = (item: Listed): Listed | [] => {
+      if (becameSelf(context, original, item.name)) return [];
+      if (hasMoved(item.name) && taken.has(endOf(via, item.name))) return [];
+      taken.add(endOf(via, item.name));
+      return { ...item, name: respell(context, original.slug, relation(item.name)) };
+    };
+    note = editList(note, key, (listed) => sortedLike(listed, listed.flatMap(follow)));
+  }
+  return note;
+}
+
+function respellReasons(context: Respelling, original: Note): Note {
+  const reasons = reasonsOf(original);
+  let note = original;
+  for (const { key, name } of reasons) {
+    const next = respell(context, note.slug, relation(name));
+    const slug = intendedSlug(context, relation(name));
+    const twin =
+      next !== name && reasons.find((other) => context.bindings.get(relation(other.name))?.slug === slug);
+    if (becameSelf(context, note, name)) note = removeReason(note, key);
+    else if (twin && twin.key !== key) note = renameReason(note, key, twin.key);
+    else if (next !== name)
+      note = renameReason(
+        note,
+        key,
+        key.replace(name, () => next),
+      );
+  }
+  return note;
+}
+
+export function respellLinks(context: Respelling, note: Note): Note {
+  const changes = linksOf(note).map((link) => ({ link, target: respell(context, note.slug, link) }));
+  return retargetLinks(
+    note,
+    changes.filter(({ link, target }) => target !== link.target),
+  );
+}
+
+/** The note with each of its mentions standing for what it did when `context.bindings` were taken. */
+export function respellNote(context: Respelling, note: Note): Note {
+  return respellReasons(context, respellRelations(context, respellLinks(context, note)));
+}
+
+/** A note that could not be read whole may name a moving note in the part that we could not read. */
+function refuseUnreadReferrers(draft: Draft, moves: ReadonlyMap<Slug, Slug>): void {
+  if (moves.size === 0) return;
+  const names = [...moves.keys()].map((slug) => slug.slice(slug.lastIndexOf('/') + 1).toLowerCase());
+  for (const { note } of draft.graph.notes) {
+    if (!faultOf(note)) continue;
+    const head = note.text.slice(0, note.yaml?.end).replaceAll('\0', '').toLowerCase();
+    const words = new Set(head.split(/[^\p{L}\p{N}_-]+/u));
+    if (names.some((name) => (/^[\p{L}\p{N}_-]+$/u.test(name) ? words.has(name) : head.includes(name))))
+      requireWritable(note);
+  }
+}
+
+export interface NoteChanges {
+  readonly put?: readonly Note[];
+  readonly remove?: readonly Slug[];
+  /** For removed notes whose mentions should follow another. */
+  readonly moves?: ReadonlyMap<Slug, Slug>;
+}
+
+export function changeNotes(draft: Draft, { put = [], remove = [], moves = new Map() }: NoteChanges): void {
+  const { graph } = draft;
+  const changes = new Map<Slug, Note | undefined>([
+    ...put.map((note) => [note.slug, note] as const),
+    ...remove.map((slug) => [slug, undefined] as const),
+  ]);
+  refuseUnreadReferrers(draft, moves);
+  const names = [...changes].flatMap(([slug, note]) => changedNames(graph.get(slug)?.note, note));
+  const bindings = new Map(
+    [...graph.mentioning(names)].map(({ slug, note }) => [slug, bindingsOf(graph, note)]),
+  );
+  for (const slug of moves.values()) {
+    const origin = draft.origins.get(slug);
+    const moving = origin && graph.get(origin);
+    if (moving) bindings.set(slug, bindingsOf(graph, moving.note));
+  }
+
+  draft.update(changes);
+
+  const respelled = new Map<Slug, Note>();
+  for (const [slug, bound] of [...bindings].sort(([a], [b]) => compareText(a, b))) {
+    const note = graph.get(slug)?.note;
+    const context = { graph, bindings: bound, moves };
+    if (!note || remove.includes(slug)) continue;
+    // A move must reach every referrer. Short of that, one broken note does not stop work on the others.
+    if (faultOf(note) && moves.size === 0) {
+      const changed = mentionsOf(note).find((mention) => respell(context, slug, mention) !== mention.target);
+      if (changed)
+        draft.warnings.push(
+          `${quote(slug)} cannot be written, and its ${quote(changed.target)} changes meaning.`,
+        );
+    } else {
+      const next = respellNote(context, note);
+      if (next !== note) respelled.set(slug, next);
+    }
+  }
+  draft.update(respelled);
+}
+
+export function putNote(draft: Draft, note: Note): void {
+  changeNotes(draft, { put: [note] });
+}

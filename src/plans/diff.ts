@@ -1,0 +1,72 @@
+import { structuredPatch } from 'diff';
+import { plural, shorten } from '../model/values.js';
+import type { FileChange, Plan } from './plan.js';
+
+/** Diffing is quadratic in the number of changed lines, so past this many a file is only named. */
+const MOST_CHANGED_LINES = 1000;
+const LONGEST_LINE = 400;
+
+function sharedStart(a: string, b: string): number {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return length;
+}
+
+/** Cuts long lines around the place where a removed line and the added one first differ. */
+function clipLines(lines: readonly string[]): string[] {
+  const [removed, added] = ['-', '+'].map(
+    (mark) => lines.find((line) => line.startsWith(mark))?.slice(1) ?? '',
+  );
+  const skip = Math.max(0, sharedStart(removed ?? '', added ?? '') - 80);
+  return lines.map((line) => {
+    if (line.length <= LONGEST_LINE) return line;
+    const isSkipped = skip > 0 && skip < line.length && !line.startsWith(' ');
+    return shorten(
+      isSkipped ? `${line.charAt(0)}…${line.slice(skip + 1).toWellFormed()}` : line,
+      LONGEST_LINE,
+    );
+  });
+}
+
+function fileDiff(from: FileChange, to: FileChange): string[] {
+  const header = [
+    `--- ${from.before === null ? '/dev/null' : `a/${from.path}`}`,
+    `+++ ${to.after === null ? '/dev/null' : `b/${to.path}`}`,
+  ];
+  const options = { context: 1, maxEditLength: MOST_CHANGED_LINES };
+  const patch = structuredPatch('', '', from.before ?? '', to.after ?? '', '', '', options);
+  if (!patch) return [...header, `… over ${MOST_CHANGED_LINES} lines change`];
+  const range = (start: number, count: number): string => `${count === 0 ? start - 1 : start},${count}`;
+  return [
+    ...header,
+    ...patch.hunks.flatMap((hunk) => [
+      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+      ...clipLines(hunk.lines),
+    ]),
+  ];
+}
+
+/** A unified diff of at most about `budget` bytes. A moved note shows as one file. */
+export function renderDiff(plan: Plan, budget: number): { diff: string; diffTruncated?: true } {
+  const byPath = new Map(plan.map((change) => [change.path, change]));
+  const moved = new Set(plan.map((change) => (change.before === null ? change.movedFrom : undefined)));
+  const files = plan.filter((change) => !moved.has(change.path));
+  let diff = '';
+  let room = budget;
+  for (const [i, change] of files.entries()) {
+    const from = change.before === null ? byPath.get(change.movedFrom ?? '') : undefined;
+    const lines = change.copyOf
+      ? [`copy from ${change.copyOf}`, `copy to ${change.path}`]
+      : fileDiff(from ?? change, change);
+    for (const line of lines) {
+      room -= Buffer.byteLength(JSON.stringify(line));
+      if (room < 0)
+        return {
+          diff: `${diff}… cut, with ${plural(files.length - i - 1, 'more file')}\n`,
+          diffTruncated: true,
+        };
+      diff += `${line}\n`;
+    }
+  }
+  return { diff };
+}

@@ -1,0 +1,139 @@
+// What each name in a note stands for, and how to write it so that it goes on standing for that.
+import { posix } from 'node:path';
+import { VaultError } from '../model/errors.js';
+import { fold, folderOf, type Slug, tailOf, withoutExtension } from '../model/slug.js';
+import { quote } from '../model/values.js';
+import type { Graph } from '../graph/graph.js';
+import { isDotted, type LinkEnd, pathFrom, resolveLink } from '../graph/links.js';
+import { stepOf } from '../graph/names.js';
+import { linksOf } from '../notes/links.js';
+import { type Note, reasonsOf } from '../notes/note.js';
+
+/** A name in a note: a relation value or `relation_notes` key, or a link's target. */
+export interface Mention {
+  readonly form: 'relation' | 'wiki' | 'markdown';
+  readonly target: string;
+}
+
+export interface Binding {
+  readonly slug: Slug;
+  /** The mention is a path from the note's own folder. */
+  readonly relative: boolean;
+  /** It goes by a title or alias, which a move does not change. */
+  readonly byLabel: boolean;
+  /** It goes by a slug that the note no longer has. */
+  readonly outdated: boolean;
+}
+
+/** What a note's mentions stood for at some moment. */
+export interface Bindings {
+  /** Where the note was at that moment. */
+  readonly at: Slug;
+  get(mention: Mention): Binding | undefined;
+}
+
+function resolve(graph: Graph, at: Slug, { form, target }: Mention): LinkEnd {
+  if (form === 'relation') return { matches: graph.resolve(target, 'nodes'), relative: false };
+  return resolveLink(graph, at, { form, target });
+}
+
+function bind(graph: Graph, at: Slug, mention: Mention): Binding | undefined {
+  const { matches, relative } = resolve(graph, at, mention);
+  const note = matches.length === 1 ? matches[0]?.note : undefined;
+  if (!note) return undefined;
+  const name = relative || mention.target.startsWith('/') ? pathFrom(at, mention.target) : mention.target;
+  const step = stepOf(note, name) ?? stepOf(note, withoutExtension(name));
+  const isCurrent =
+    step === undefined || step === 'slug' || step === 'tail' || fold(name) === fold(tailOf(note.slug));
+  const byLabel = step === 'alias' || step === 'title';
+  return { slug: note.slug, relative, byLabel, outdated: !isCurrent && !byLabel };
+}
+
+export function mentionsOf(note: Note): Mention[] {
+  const names = [...note.references, ...reasonsOf(note)].map(({ name }): Mention => ({
+    form: 'relation',
+    target: name,
+  }));
+  return [...names, ...linksOf(note)];
+}
+
+export function bindingsOf(graph: Graph, note: Note): Bindings {
+  const idOf = ({ form, target }: Mention): string => `${form} ${target}`;
+  const bound = new Map(mentionsOf(note).map((mention) => [idOf(mention), bind(graph, note.slug, mention)]));
+  return { at: note.slug, get: (mention) => bound.get(idOf(mention)) };
+}
+
+/** The path from the folder of the note at `from` to a vault path, with `./` where the model has it. */
+export function relativePath(from: string, path: string, model = ''): string {
+  // Both ends get a deep common root, so that paths above the vault keep their "..".
+  const root = '/_'.repeat(64);
+  const relative = posix.relative(posix.join(root, folderOf(from)), posix.join(root, path)) || '.';
+  const needsDot = (model.startsWith('./') || /^[^/]*:/.test(relative)) && !relative.startsWith('.');
+  return (needsDot ? './' : '') + relative + (model.endsWith('/') ? '/' : '');
+}
+
+/** The ways to name `slug` in the place of `mention`, closest to its present form first. */
+function spellings(at: Slug, mention: Mention, was: Binding, slug: string, keepShort: boolean): string[] {
+  const { form, target } = mention;
+  const extension = target.endsWith('.md') && !was.slug.endsWith('.md') ? '.md' : '';
+  const relative = relativePath(at, slug + extension, target);
+  const dotted = isDotted(relative) ? relative : `./${relative}`;
+  const samePrefix = target.slice(0, target.lastIndexOf('/') + 1) + tailOf(slug) + extension;
+  const inPlace = pathFrom(at, samePrefix) === slug + extension ? [samePrefix] : [];
+  if (was.relative) return [...inPlace, ...(form === 'wiki' ? [dotted] : [relative, dotted])];
+  if (target.startsWith('/')) return [`/${slug}${extension}`];
+  // A relation that names a note at the vault's root gives its full slug, not a short form.
+  const wasShort = !target.includes('/') && (form !== 'relation' || was.slug.includes('/'));
+  const names = keepShort && wasShort ? [tailOf(slug), slug] : [slug];
+  return [...names.map((name) => name + extension), ...(form === 'markdown' ? [dotted] : [])];
+}
+
+export interface Respelling {
+  readonly graph: Graph;
+  readonly bindings: Bindings;
+  /** The notes that moved or were merged, and where to. */
+  readonly moves: ReadonlyMap<Slug, Slug>;
+  /** Also bring former slugs up to date. */
+  readonly refresh?: boolean;
+}
+
+/** The slug that a mention is meant to stand for now, if it stood for one. */
+export function intendedSlug({ bindings, moves }: Respelling, mention: Mention): Slug | undefined {
+  const slug = bindings.get(mention)?.slug;
+  return slug && (moves.get(slug) ?? slug);
+}
+
+/** A relative link to something that is no note, such as a picture, as seen from the note's new folder. */
+export function rebase(from: string, to: string, { form, target }: Mention): string {
+  const isRelative = form === 'markdown' ? !target.startsWith('/') : form === 'wiki' && isDotted(target);
+  if (!isRelative || folderOf(from) === folderOf(to)) return target;
+  return relativePath(to, pathFrom(from, target), target);
+}
+
+/** How a mention must be written in the note now at `at`, to stand for what it did. Often that is as it is. */
+export function respell(context: Respelling, at: Slug, mention: Mention): string {
+  const { graph, bindings, refresh } = context;
+  const [was, slug] = [bindings.get(mention), intendedSlug(context, mention)];
+  if (!was || !slug) return rebase(bindings.at, at, mention);
+
+  const isGone = !graph.get(slug);
+  const holds = (target: string): boolean => {
+    const { matches } = resolve(graph, at, { form: mention.form, target });
+    return matches.length === 1
+      ? matches[0]?.slug === slug
+      : isGone || (matches.length === 0 && slug === target);
+  };
+  const targetMoved = slug !== was.slug || (refresh === true && was.outdated);
+  const mustFollow =
+    (targetMoved && !was.byLabel) || (was.relative && folderOf(at) !== folderOf(bindings.at));
+  if (!mustFollow && holds(mention.target)) return mention.target;
+
+  if (mention.form === 'wiki' && /[#|[\]]/.test(slug)) {
+    throw new VaultError(
+      'tool_error',
+      `${quote(at)} has a wikilink that cannot name ${quote(slug)}. Rename that note first.`,
+    );
+  }
+  const options = spellings(at, mention, was, slug.normalize(), targetMoved);
+  return options.find(holds) ?? options.at(-1) ?? mention.target;
+}

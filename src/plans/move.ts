@@ -1,0 +1,147 @@
+// Renaming a concept, and merging one into another.
+import { isDeepStrictEqual } from 'node:util';
+import { fold, type Slug, tailOf } from '../model/slug.js';
+import { ownField } from '../model/values.js';
+import { type Concept, type Edge, type Vertex } from '../graph/vertex.js';
+import { appendText } from '../notes/edit/body.js';
+import { setFields } from '../notes/edit/fields.js';
+import { addNames, removeNames } from '../notes/edit/lists.js';
+import { type Note, parseNote, uidsOf } from '../notes/note.js';
+import { bodyOf } from '../notes/prose.js';
+import { changeNotes, putNote, respellLinks } from './change-notes.js';
+import { escapeMarkdown, keyFor, withUid } from './concepts.js';
+import type { Draft } from './draft.js';
+import { bindingsOf } from './mentions.js';
+import { endOfEdge, findEdge, nameOfEnd, withReason } from './relations.js';
+
+/** The note with these among its former slugs, so that they go on resolving. Names that it has anyway are left out. */
+export function withFormerSlugs(note: Note, slugs: readonly (string | undefined)[]): Note {
+  const isCurrent = (name: string): boolean => fold(name) === fold(note.slug);
+  const former = slugs.flatMap((slug) =>
+    slug === undefined || isCurrent(slug) || slug === tailOf(note.slug) ? [] : slug,
+  );
+  const added = addNames(
+    note,
+    'former_slugs',
+    former.map((slug) => slug.normalize()),
+  );
+  const pruned = removeNames(added, 'former_slugs', isCurrent);
+  return pruned !== added && pruned.formerSlugs.length === 0
+    ? setFields(pruned, { former_slugs: null })
+    : pruned;
+}
+
+/** Moves a note, which may have been edited first, and has every mention of it follow. */
+export function moveNote(draft: Draft, note: Note, slug: Slug, replaced?: Vertex): void {
+  let moved = withFormerSlugs(parseNote(note.text, { ...note, slug }), [note.slug, note.declaredSlug]);
+  if (note.declaredSlug !== undefined) moved = setFields(moved, { slug });
+  draft.origins.set(slug, note.slug);
+  const moves = new Map([[note.slug, slug]]);
+  if (replaced && replaced.slug !== slug) moves.set(replaced.slug, slug);
+  changeNotes(draft, { put: [moved], remove: [...moves.keys()], moves });
+}
+
+export type Cargo = 'relations' | 'body';
+
+export interface LeftBehind {
+  readonly relations: readonly Edge[];
+  readonly keys: readonly string[];
+  readonly bodyChars: number;
+}
+
+const IDENTITY_KEYS = new Set([
+  'uid',
+  'slug',
+  'kind',
+  'title',
+  'merged_uids',
+  'former_slugs',
+  'relation_notes',
+  'created_by',
+]);
+
+/** The keys whose values the survivor does not have. */
+function lostKeys(source: Note, survivor: Note): string[] {
+  return Object.keys(source.fields).filter(
+    (key) =>
+      !IDENTITY_KEYS.has(key) &&
+      !source.vocabulary.relation(key) &&
+      !isDeepStrictEqual(source.fields[key], ownField(survivor.fields, key)),
+  );
+}
+
+/** Takes along the edges that fit. A relation with one value, such as `domain`, keeps the survivor's. */
+function carryRelations(draft: Draft, into: Concept, edges: readonly Edge[]): Edge[] {
+  const { graph } = draft;
+  const fits = ({ via }: Edge): boolean =>
+    !graph.vocabulary.relation(via)?.single || !into.out.some((edge) => edge.via === via);
+  const isThere = (edge: Edge): boolean => findEdge(into, edge.via, endOfEdge(edge)) !== undefined;
+  const carried = edges.filter((edge) => fits(edge) || isThere(edge));
+  let note: Note = into.note;
+  for (const via of new Set(carried.map((edge) => edge.via))) {
+    const missing = carried.filter((edge) => edge.via === via && !isThere(edge));
+    note = addNames(
+      note,
+      keyFor(note, via),
+      missing.map((edge) => nameOfEnd(endOfEdge(edge))),
+    );
+  }
+  for (const edge of carried)
+    if (edge.rationale) note = withReason(graph, note, endOfEdge(edge), edge.rationale);
+  putNote(draft, note);
+  return edges.filter((edge) => !carried.includes(edge));
+}
+
+/** The source's prose under a heading of its own, in place of its top heading. */
+function carriedProse(source: Note): string {
+  const prose = bodyOf(source).replace(/^# +(.*)[\r\n]*/, (line, heading: string) =>
+    heading.trim() === source.title ? '' : `#${line}`,
+  );
+  return prose.trim() === '' ? '' : `## Merged from ${escapeMarkdown(source.title)}\n\n${prose}`;
+}
+
+/** Folds `from` into `into`. Mentions of `from` follow, and its uids and slugs lead to the survivor. */
+export function mergeConcepts(
+  draft: Draft,
+  from: Concept,
+  into: Concept,
+  carry: readonly Cargo[],
+): LeftBehind {
+  const { graph } = draft;
+  const source = from.note;
+  const bindings = bindingsOf(graph, source);
+  const outward = from.out.filter(({ target }) => target !== from && target !== into);
+  const moves = new Map([[from.slug, into.slug]]);
+
+  let survivor = withUid(draft, into.note);
+  survivor = addNames(
+    survivor,
+    'merged_uids',
+    uidsOf(source).filter((uid) => uid !== survivor.uid),
+  );
+  // A copied note still says the original's slug, which is not its to pass on.
+  const declared =
+    source.declaredSlug !== undefined && graph.get(source.declaredSlug) ? undefined : source.declaredSlug;
+  survivor = withFormerSlugs(survivor, [source.slug, declared, ...source.formerSlugs]);
+  changeNotes(draft, { put: [survivor], remove: [from.slug], moves });
+
+  const isLost = (edge: Edge): boolean => {
+    const kept = findEdge(into, edge.via, endOfEdge(edge));
+    return !kept || (edge.rationale !== undefined && kept.rationale !== edge.rationale);
+  };
+  const relations = carry.includes('relations')
+    ? carryRelations(draft, into, outward)
+    : outward.filter(isLost);
+  if (carry.includes('body')) {
+    const relocated = respellLinks(
+      { graph, bindings, moves },
+      parseNote(source.text, { ...source, slug: into.slug }),
+    );
+    putNote(draft, appendText(into.note, carriedProse({ ...relocated, title: source.title })));
+  }
+  return {
+    relations,
+    keys: lostKeys(source, into.note),
+    bodyChars: carry.includes('body') ? 0 : bodyOf(source).trim().length,
+  };
+}

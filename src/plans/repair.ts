@@ -1,0 +1,131 @@
+// The fixes that need no judgement.
+import { messageOf, VaultError } from '../model/errors.js';
+import { fold, type Slug } from '../model/slug.js';
+import { quote } from '../model/values.js';
+import type { Graph } from '../graph/graph.js';
+import { type Concept, isConcept, type Vertex } from '../graph/vertex.js';
+import { unsortedKeysOf } from '../notes/check-fields.js';
+import { setFields } from '../notes/edit/fields.js';
+import { canonicalizeList } from '../notes/edit/lists.js';
+import { structureOf } from '../notes/markdown.js';
+import { itemsOf } from '../notes/names.js';
+import { faultOf, type Note } from '../notes/note.js';
+import { changeNotes, respellNote } from './change-notes.js';
+import { withUid } from './concepts.js';
+import type { Draft } from './draft.js';
+import { bindingsOf } from './mentions.js';
+import { withFormerSlugs } from './move.js';
+
+export interface Fix {
+  readonly slug: Slug;
+  readonly fix: string;
+}
+
+function isAtHome({ slug, note }: Concept): boolean {
+  return note.declaredSlug?.normalize() === slug.normalize();
+}
+
+/** Of the notes that share a uid, the original is the one whose `slug:` is right, or else has the shortest name. */
+function isCopy(graph: Graph, note: Note): boolean {
+  const owners = note.uid ? graph.withUid(note.uid).filter((holder) => holder.note.uid === note.uid) : [];
+  if (owners.length === 0) return false;
+  const original = owners.find(isAtHome) ?? owners.reduce((a, b) => (b.slug.length < a.slug.length ? b : a));
+  return original.slug !== note.slug;
+}
+
+/** A copy gives up all that it took over of the original's identity. */
+function separateCopy(draft: Draft, note: Note): Note {
+  if (!isCopy(draft.graph, note)) return note;
+  const slug = note.declaredSlug === undefined ? null : note.slug.normalize();
+  return setFields(note, { uid: draft.mintUid(), slug, merged_uids: null, former_slugs: null });
+}
+
+function followFile(draft: Draft, note: Note): Note {
+  const { declaredSlug, slug } = note;
+  if (declaredSlug === undefined || declaredSlug.normalize() === slug.normalize()) return note;
+  const isAnothers = draft.graph.get(declaredSlug) !== undefined;
+  return setFields(isAnothers ? note : withFormerSlugs(note, [declaredSlug]), { slug: slug.normalize() });
+}
+
+function sortLists(_: Draft, note: Note): Note {
+  const sorted = unsortedKeysOf(note).reduce(canonicalizeList, note);
+  const isValid =
+    note.mergedUids.length > 0 && note.mergedUids.length === itemsOf(note.fields.merged_uids).length;
+  const merged = [...new Set(note.mergedUids)].sort();
+  return isValid && merged.join() !== itemsOf(note.fields.merged_uids).join()
+    ? setFields(sorted, { merged_uids: merged })
+    : sorted;
+}
+
+/** Mentions that go by a slug which a note had before it was renamed, here or on another branch. */
+function updateMentions({ graph }: Draft, note: Note): Note {
+  return respellNote({ graph, bindings: bindingsOf(graph, note), moves: new Map(), refresh: true }, note);
+}
+
+type Mend = (draft: Draft, note: Note) => Note;
+
+/** Runs some fixes over some notes as one step. A note that cannot take them is skipped, with a warning. */
+function mendAll(draft: Draft, vertices: readonly Vertex[], mends: Record<string, Mend>): Fix[] {
+  const fixes: Fix[] = [];
+  const put: Note[] = [];
+  for (const { slug, note: original } of vertices) {
+    try {
+      const done: Fix[] = [];
+      let note = original;
+      for (const [fix, mend] of Object.entries(mends)) {
+        const mended = mend(draft, note);
+        if (mended !== note) done.push({ slug, fix });
+        note = mended;
+      }
+      fixes.push(...done);
+      if (note !== original) put.push(note);
+    } catch (error) {
+      if (!(error instanceof VaultError)) throw error;
+      draft.warnings.push(`Skipped ${quote(slug)}: ${messageOf(error)}`);
+    }
+  }
+  changeNotes(draft, { put });
+  return fixes;
+}
+
+/** Mends the notes in `scope`, and mentions in or of them. */
+export function repairNotes(draft: Draft, scope: readonly Vertex[]): Fix[] {
+  const { graph } = draft;
+  const concepts = scope.filter(isConcept);
+  const identity = mendAll(draft, concepts, {
+    'mint-uid': withUid,
+    'separate-copy': separateCopy,
+    'follow-renamed-file': followFile,
+  });
+  const inScope = new Set(scope);
+  const formerNames = (vertices: readonly Vertex[]): string[] =>
+    vertices.flatMap(({ note }) => note.formerSlugs);
+  const [ofScope, ofAny] = [graph.mentioning(formerNames(scope)), graph.mentioning(formerNames(graph.notes))];
+  const referrers = graph.notes.filter(
+    (vertex) => ofScope.has(vertex) || (inScope.has(vertex) && ofAny.has(vertex)),
+  );
+  const mentions = mendAll(draft, referrers, { 'update-references': updateMentions });
+  return [...identity, ...mentions, ...mendAll(draft, concepts, { 'sort-lists': sortLists })];
+}
+
+/** Makes nodes of the plain notes in a folder, at any depth. '' is the whole vault. */
+export function adoptNotes(draft: Draft, folder: string, kind: string): Fix[] {
+  const prefix = folder === '' ? '' : fold(`${folder}/`);
+  const inFolder = draft.graph.notes.filter(({ slug }) => fold(slug).startsWith(prefix));
+  if (inFolder.length === 0) {
+    throw new VaultError(
+      'not_found',
+      `No note is in the folder ${quote(folder)}. Give its path from the vault's root.`,
+    );
+  }
+  const adopt: Mend = (_, note) => {
+    const heading = faultOf(note) ? undefined : structureOf(note).headings.find(({ level }) => level === 1);
+    const title = note.fields.title ?? (heading?.text || note.title);
+    return withUid(draft, setFields(note, { kind, title }));
+  };
+  return mendAll(
+    draft,
+    inFolder.filter((vertex) => !isConcept(vertex)),
+    { adopt },
+  );
+}
