@@ -1,0 +1,33 @@
+// Source paths that notes name and the repository no longer has.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Graph } from '../graph/graph.js';
+import { normalizeSourcePath } from '../graph/ownership.js';
+import type { Concept } from '../graph/vertex.js';
+import { isInside } from '../vault/roots.js';
+
+export interface PathClaim {
+  readonly concept: Concept;
+  readonly key: 'path' | 'elements';
+  readonly path: string;
+}
+
+export function pathClaimsOf(concept: Concept): PathClaim[] {
+  const external = concept.out
+    .filter((edge) => edge.external)
+    .map(({ ref }): PathClaim => ({ concept, key: 'elements', path: ref }));
+  return concept.note.path === undefined
+    ? external
+    : [{ concept, key: 'path', path: concept.note.path }, ...external];
+}
+
+/** A path that leads out of the repository counts as missing, and is not looked up. */
+function isInRepository(repo: string, path: string): boolean {
+  const file = resolve(repo, normalizeSourcePath(path));
+  return isInside(repo, file) && (existsSync(file) || existsSync(file.normalize('NFD')));
+}
+
+export function findPathDrift(graph: Graph, repo: string): { checked: number; missing: PathClaim[] } {
+  const claims = graph.concepts.flatMap(pathClaimsOf);
+  return { checked: claims.length, missing: claims.filter(({ path }) => !isInRepository(repo, path)) };
+}

@@ -1,0 +1,178 @@
+// The one place that changes a vault's files. The caller holds the lock.
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fold } from '../model/slug.js';
+import { unique } from '../model/values.js';
+import type { FileChange, Plan } from '../plans/plan.js';
+import { upwards } from './config.js';
+import type { Disk, Likeness } from './disk.js';
+import { historyPath } from './history.js';
+import { cannotWrite, caseTwins, holds, isBehindLink, preflight, StaleFile, statsOf } from './preflight.js';
+import { type ChangeRecord, parseRecord, RECORD_VERSION } from './record.js';
+import { portableRelative } from './roots.js';
+import { SIDECAR, sidecarPath } from './sidecar.js';
+
+export type ChangeLabel = Pick<ChangeRecord, 'changeId' | 'at' | 'tool' | 'summary' | 'undoes'>;
+
+/** Removals go last, so that a note is never in neither place, except where the new name differs only in case. */
+function inOrder(plan: Plan): FileChange[] {
+  const twins = caseTwins(plan);
+  const rank = ({ path, after }: FileChange): number => (after !== null ? 1 : twins.has(fold(path)) ? 0 : 2);
+  return plan.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Beside its target, so that the rename is atomic. Hidden, so that it is no note. Known, so that recovery can remove it. */
+function stagingPath(root: string, record: ChangeRecord, index: number): string {
+  const folder = dirname(resolve(root, record.files[index]?.path ?? ''));
+  return join(folder, `.ontovault-${record.changeId}-${index}.tmp`);
+}
+
+function likenessOf(root: string, { path, movedFrom, copyOf, mode }: FileChange): Likeness {
+  const stats = statsOf(resolve(root, movedFrom ?? copyOf ?? path));
+  return stats
+    ? { mode: stats.mode & 0o7777, uid: stats.uid, gid: stats.gid, mtimeMs: stats.mtimeMs }
+    : { mode };
+}
+
+function foldersOf(root: string, plan: Plan): string[] {
+  return unique(plan.map(({ path }) => dirname(resolve(root, path))));
+}
+
+function recordOf(root: string, plan: Plan, label: ChangeLabel): ChangeRecord {
+  const missing = foldersOf(root, plan).flatMap((folder) =>
+    [...upwards(folder)].filter((each) => !existsSync(each)),
+  );
+  return {
+    version: RECORD_VERSION,
+    ...label,
+    root,
+    newFolders: unique(missing.map((folder) => portableRelative(root, folder))).sort(),
+    files: inOrder(plan).map((change) => ({ ...change, mode: likenessOf(root, change).mode })),
+  };
+}
+
+function syncFolders(disk: Disk, root: string, { files, newFolders }: ChangeRecord): void {
+  const parents = newFolders.map((folder) => dirname(resolve(root, folder)));
+  for (const folder of unique([...foldersOf(root, files), ...parents])) disk.syncFolder(folder);
+}
+
+function onFile(path: string, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
+}
+
+function writeJournal(disk: Disk, root: string, record: ChangeRecord): void {
+  // It holds the text of notes, which may be private.
+  const mode = record.files.reduce((shared, file) => shared & (file.mode ?? 0o666), 0o666) | 0o600;
+  disk.makeFolder(sidecarPath(root, 'history'));
+  disk.write(sidecarPath(root, 'stagedJournal'), JSON.stringify(record), { mode: mode & ~0o002 });
+  disk.rename(sidecarPath(root, 'stagedJournal'), sidecarPath(root, 'journal'));
+  disk.syncFolder(join(root, SIDECAR));
+}
+
+/** All new bytes are on the disk before the first file is replaced, so a full disk stops the Plan early. */
+function changeFiles(disk: Disk, root: string, record: ChangeRecord): void {
+  for (const folder of record.newFolders) onFile(folder, () => disk.makeFolder(resolve(root, folder)));
+  for (const [i, change] of record.files.entries()) {
+    const { path, after } = change;
+    if (after !== null)
+      onFile(path, () => disk.write(stagingPath(root, record, i), after, likenessOf(root, change)));
+  }
+  for (const [i, change] of record.files.entries()) {
+    const file = resolve(root, change.path);
+    onFile(change.path, () => {
+      if (!holds(disk.read(file), change.before)) throw new StaleFile(change);
+      if (change.after === null) disk.remove(file);
+      else disk.rename(stagingPath(root, record, i), file);
+    });
+  }
+  onFile('the vault', () => syncFolders(disk, root, record));
+}
+
+/** Puts one file back, if it still holds what the Plan left there. Returns false if someone has changed it since. */
+function restore(disk: Disk, root: string, record: ChangeRecord, index: number, change: FileChange): boolean {
+  const [file, staging] = [resolve(root, change.path), stagingPath(root, record, index)];
+  if (isBehindLink(file)) return false;
+  disk.remove(staging);
+  const bytes = disk.read(file);
+  if (holds(bytes, change.before)) return true;
+  if (!holds(bytes, change.after)) return false;
+  if (change.before === null) {
+    disk.remove(file);
+  } else {
+    disk.makeFolder(dirname(file));
+    disk.write(staging, change.before, likenessOf(root, { ...change, movedFrom: undefined }));
+    disk.rename(staging, file);
+  }
+  return true;
+}
+
+export interface Rollback {
+  readonly record: ChangeRecord;
+  /** Files that hold neither the old nor the planned bytes, and were left alone. */
+  readonly kept: readonly string[];
+}
+
+/** Can be repeated after a crash. If a file was kept, so is the record, which has the only copy of its old bytes. */
+function rollBack(disk: Disk, root: string, record: ChangeRecord, notReached?: string): Rollback {
+  const steps = [...record.files.entries()].reverse();
+  const changedSince = steps
+    .filter(([i, change]) => !restore(disk, root, record, i, change))
+    .map(([, { path }]) => path);
+  const kept = changedSince.filter((path) => path !== notReached).reverse();
+  for (const folder of record.newFolders.toReversed()) disk.removeFolder(resolve(root, folder));
+  syncFolders(disk, root, record);
+  if (kept.length > 0) {
+    disk.makeFolder(sidecarPath(root, 'interrupted'));
+    disk.write(
+      join(sidecarPath(root, 'interrupted'), `${record.changeId}.json`),
+      JSON.stringify({ ...record, kept }),
+      { mode: 0o600 },
+    );
+  }
+  disk.remove(sidecarPath(root, 'stagedJournal'));
+  disk.remove(sidecarPath(root, 'journal'));
+  disk.syncFolder(join(root, SIDECAR));
+  return { record, kept };
+}
+
+/** The Plan that a writer began and has not committed, if there is one. */
+export function readJournal(disk: Disk, root: string): ChangeRecord | undefined {
+  const file = sidecarPath(root, 'journal');
+  const bytes = existsSync(file) ? disk.read(file) : undefined;
+  return bytes && parseRecord(bytes, file, root);
+}
+
+/** Takes back what a writer that died had begun. */
+export function recover(disk: Disk, root: string): Rollback | undefined {
+  const record = readJournal(disk, root);
+  return record && rollBack(disk, root, record);
+}
+
+/** Applies a Plan whole, or throws and leaves the files as they were. */
+export function applyPlan(disk: Disk, root: string, plan: Plan, label: ChangeLabel): void {
+  preflight(disk, root, plan);
+  const record = recordOf(root, plan, label);
+  const journal = `${SIDECAR}/journal.json`;
+  try {
+    onFile(journal, () => writeJournal(disk, root, record));
+    changeFiles(disk, root, record);
+    // This rename is the commit: the journal becomes the change's entry in the undo history.
+    onFile(journal, () => disk.rename(sidecarPath(root, 'journal'), historyPath(root, record.changeId)));
+  } catch (error) {
+    try {
+      rollBack(disk, root, record, error instanceof StaleFile ? error.change.path : undefined);
+    } catch {
+      // The journal stays, so no reader sees the half-made change and the next holder of the lock tries again.
+    }
+    throw error;
+  }
+  try {
+    disk.syncFolder(join(root, SIDECAR));
+  } catch {
+    // The change is committed, and an error would tell the caller that it is not.
+  }
+}

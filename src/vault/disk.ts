@@ -1,0 +1,80 @@
+import * as fs from 'node:fs';
+import { systemCode } from '../model/errors.js';
+
+/** What a new file takes over from the one that it replaces. */
+export interface Likeness {
+  readonly mode?: number;
+  readonly uid?: number;
+  readonly gid?: number;
+  readonly mtimeMs?: number;
+}
+
+/** Every operation that applying a Plan needs. Tests pass one that fails at each step in turn. */
+export interface Disk {
+  /** Undefined if there is no such file. */
+  read(path: string): Buffer | undefined;
+  /** Returns once the bytes are on the disk. */
+  write(path: string, text: string, like?: Likeness): void;
+  rename(from: string, to: string): void;
+  /** A file that is already gone is no error. */
+  remove(path: string): void;
+  makeFolder(path: string): void;
+  /** Leaves a folder that is not empty. */
+  removeFolder(path: string): void;
+  /** Makes the renames and removals in a folder durable. */
+  syncFolder(path: string): void;
+}
+
+/** Runs `work`, and gives undefined if it fails with one of these system codes. */
+export function tolerating<T>(codes: readonly string[], work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (codes.includes(systemCode(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+export const NO_SUCH_FILE = ['ENOENT', 'ENOTDIR'];
+
+function withFile(path: string, flags: string, work: (fd: number) => void): void {
+  const fd = fs.openSync(path, flags);
+  try {
+    work(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+function takeAfter(fd: number, { mode, uid, gid, mtimeMs }: Likeness): void {
+  const own = fs.fstatSync(fd);
+  const unsupported = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EINVAL'];
+  if (uid !== undefined && gid !== undefined && (uid !== own.uid || gid !== own.gid)) {
+    tolerating(unsupported, () => fs.fchownSync(fd, uid, gid));
+  }
+  if (mode !== undefined && mode !== (own.mode & 0o7777))
+    tolerating(unsupported, () => fs.fchmodSync(fd, mode));
+  // The file system's clock ticks slower than we write, and callers tell versions apart by mtime.
+  if (mtimeMs !== undefined && own.mtimeMs <= mtimeMs && mtimeMs - own.mtimeMs < 50) {
+    fs.futimesSync(fd, own.atime, (mtimeMs + 0.01) / 1000);
+  }
+}
+
+export const realDisk: Disk = {
+  read: (path) => tolerating(NO_SUCH_FILE, () => fs.readFileSync(path)),
+  write(path, text, like) {
+    fs.rmSync(path, { force: true });
+    withFile(path, 'wx', (fd) => {
+      fs.writeFileSync(fd, text);
+      if (like) takeAfter(fd, like);
+      fs.fsyncSync(fd);
+    });
+  },
+  rename: (from, to) => fs.renameSync(from, to),
+  remove: (path) => tolerating(NO_SUCH_FILE, () => fs.unlinkSync(path)),
+  makeFolder: (path) => void fs.mkdirSync(path, { recursive: true }),
+  removeFolder: (path) => tolerating([...NO_SUCH_FILE, 'ENOTEMPTY', 'EEXIST'], () => fs.rmdirSync(path)),
+  // Windows cannot open a folder, and some network disks cannot sync one.
+  syncFolder: (path) =>
+    tolerating(['ENOENT', 'EISDIR', 'EPERM', 'EINVAL', 'ENOTSUP'], () => withFile(path, 'r', fs.fsyncSync)),
+};

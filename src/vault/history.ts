@@ -1,0 +1,83 @@
+// The undo history: one file for each committed change, named so that they sort by age.
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { VaultError } from '../model/errors.js';
+import { isList, isRecord, quote } from '../model/values.js';
+import type { Seed } from '../plans/plan.js';
+import { NO_SUCH_FILE, tolerating } from './disk.js';
+import { CHANGE_ID, type ChangeRecord, parseRecord } from './record.js';
+import { SIDECAR, sidecarPath } from './sidecar.js';
+
+export const HISTORY_LIMITS = { changes: 200, bytes: 64 * 1024 * 1024 };
+
+export function historyPath(root: string, changeId: string): string {
+  return join(sidecarPath(root, 'history'), `${changeId}.json`);
+}
+
+function idsIn(folder: string): string[] {
+  const names = tolerating(NO_SUCH_FILE, () => readdirSync(folder)) ?? [];
+  return names
+    .map((name) => name.replace(/\.json$/, ''))
+    .filter((id) => CHANGE_ID.test(id))
+    .sort()
+    .reverse();
+}
+
+/** Newest first. */
+export function changeIds(root: string): string[] {
+  return idsIn(sidecarPath(root, 'history'));
+}
+
+/** Later than every id so far, even if the clock was set back. */
+export function nextChangeId(root: string, { time, random }: Seed): string {
+  const newest = Number.parseInt(changeIds(root)[0]?.slice(0, 9) ?? '0', 36);
+  return `${Math.max(time, newest + 1)
+    .toString(36)
+    .padStart(9, '0')}-${random.slice(0, 4)}`;
+}
+
+/** Drops the oldest changes beyond the limits. The newest stays whatever its size. */
+export function pruneHistory(root: string): void {
+  let bytes = 0;
+  for (const [i, id] of changeIds(root).entries()) {
+    bytes += statSync(historyPath(root, id)).size;
+    if (i > 0 && (i >= HISTORY_LIMITS.changes || bytes > HISTORY_LIMITS.bytes)) rmSync(historyPath(root, id));
+  }
+}
+
+export function readChange(root: string, changeId: string): ChangeRecord {
+  const file = historyPath(root, changeId);
+  const bytes = CHANGE_ID.test(changeId) ? tolerating(NO_SUCH_FILE, () => readFileSync(file)) : undefined;
+  if (bytes) return parseRecord(bytes, file, root);
+  const message = `The undo history has no change ${quote(changeId)}. It keeps the last ${HISTORY_LIMITS.changes}; for older ones use git.`;
+  throw new VaultError('not_found', message, { recentChangeIds: changeIds(root).slice(0, 5) });
+}
+
+/** The newest change that still stands. Undos are passed over, so that undoing again goes further back. */
+export function latestChange(root: string): ChangeRecord {
+  const undone = new Set<string>();
+  for (const id of changeIds(root)) {
+    if (undone.has(id)) continue;
+    const record = readChange(root, id);
+    if (record.undoes === undefined) return record;
+    undone.add(record.undoes);
+  }
+  throw new VaultError('not_found', 'There is no change to undo.');
+}
+
+/** Changes that could not be wholly rolled back, because someone had edited their files by then. */
+export function interruptedChanges(root: string): { record: string; kept: unknown[]; message: string }[] {
+  const folder = sidecarPath(root, 'interrupted');
+  return idsIn(folder).map((id) => {
+    let kept: unknown[] = [];
+    try {
+      const stored: unknown = JSON.parse(readFileSync(join(folder, `${id}.json`), 'utf8'));
+      if (isRecord(stored) && isList(stored.kept)) kept = stored.kept;
+    } catch {
+      // A damaged record is still reported, without its files.
+    }
+    const message =
+      'A change was interrupted and rolled back, except in files that were edited since. Check them, then remove the record.';
+    return { record: `${SIDECAR}/interrupted/${id}.json`, kept, message };
+  });
+}

@@ -1,0 +1,86 @@
+// What must hold for a Plan to apply. A preview checks it too, so that it promises nothing that would fail.
+import { accessSync, constants, existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { messageOf, systemCode, VaultError } from '../model/errors.js';
+import { fold } from '../model/slug.js';
+import type { FileChange, Plan } from '../plans/plan.js';
+import { upwards } from './config.js';
+import { type Disk, NO_SUCH_FILE, tolerating } from './disk.js';
+
+/** A file does not hold what the Plan expects. */
+export class StaleFile extends VaultError {
+  constructor(readonly change: FileChange) {
+    const { path, before } = change;
+    const message =
+      before === null ? `${path} already exists.` : `${path} has changed. Read it again, then retry.`;
+    super(before === null ? 'conflict' : 'vault_conflict', message, { file: path });
+  }
+}
+
+export function holds(bytes: Buffer | undefined, text: string | null): boolean {
+  return text === null ? bytes === undefined : bytes?.equals(Buffer.from(text)) === true;
+}
+
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EROFS: 'the disk is read-only',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+};
+
+export function cannotWrite(file: string, cause: unknown): VaultError {
+  if (cause instanceof VaultError) return cause;
+  const reason = CAUSES[systemCode(cause) ?? ''] ?? messageOf(cause);
+  return new VaultError('tool_error', `Cannot write ${file}: ${reason}. Nothing was changed.`, { file });
+}
+
+export function statsOf(path: string): Stats | undefined {
+  return tolerating(NO_SUCH_FILE, () => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+/** Whether a link stands anywhere above this file. Writing through it could leave the vault. */
+export function isBehindLink(file: string): boolean {
+  const folder = [...upwards(dirname(file))].find((each) => statsOf(each));
+  return folder !== undefined && (!existsSync(folder) || realpathSync(folder) !== folder);
+}
+
+function checkPlace(file: string, path: string): void {
+  const stats = statsOf(file);
+  if (isBehindLink(file) || stats?.isSymbolicLink()) {
+    throw new VaultError(
+      'invalid_arguments',
+      `${path} is reached through a symbolic link, so it is outside the vault.`,
+      { file: path },
+    );
+  }
+  if (stats && !stats.isFile())
+    throw new VaultError('conflict', `${path} exists, and is not a file.`, { file: path });
+  // A rename would replace a read-only file without complaint, and root may write to any.
+  if (stats && (stats.mode & 0o222) === 0) throw cannotWrite(path, 'the file is read-only');
+  if (stats) accessSync(file, constants.W_OK);
+}
+
+/** The files that a Plan both removes and creates, as a system that ignores letter case sees it. */
+export function caseTwins(plan: Plan): Set<string> {
+  const removed = new Set(plan.filter(({ after }) => after === null).map(({ path }) => fold(path)));
+  return new Set(
+    plan
+      .filter(({ path, before }) => before === null && removed.has(fold(path)))
+      .map(({ path }) => fold(path)),
+  );
+}
+
+export function preflight(disk: Disk, root: string, plan: Plan): void {
+  const twins = caseTwins(plan);
+  for (const change of plan) {
+    const file = resolve(root, change.path);
+    try {
+      checkPlace(file, change.path);
+      const waitsForTwin = change.before === null && twins.has(fold(change.path));
+      if (!waitsForTwin && !holds(disk.read(file), change.before)) throw new StaleFile(change);
+    } catch (error) {
+      throw cannotWrite(change.path, error);
+    }
+  }
+}

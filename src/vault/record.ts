@@ -1,0 +1,55 @@
+// A change as it is stored: first as the journal, and once committed as an entry of the undo history.
+import { isAbsolute } from 'node:path';
+import { z } from 'zod';
+import { VaultError } from '../model/errors.js';
+import { slugOfPath } from '../model/slug.js';
+
+export const RECORD_VERSION = 1;
+export const CHANGE_ID = /^[\da-z]{9}-[\da-f]{4}$/;
+
+const RecordFile = z.object({
+  version: z.literal(RECORD_VERSION),
+  changeId: z.string().regex(CHANGE_ID),
+  at: z.string(),
+  tool: z.string(),
+  summary: z.string(),
+  /** The change that this one reverses. */
+  undoes: z.string().optional(),
+  /** The vault's location when the change was made. */
+  root: z.string(),
+  newFolders: z.array(z.string()),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      before: z.string().nullable(),
+      after: z.string().nullable(),
+      movedFrom: z.string().optional(),
+      mode: z.number().optional(),
+    }),
+  ),
+});
+
+export type ChangeRecord = z.infer<typeof RecordFile>;
+
+export function isNotePath(path: string): boolean {
+  return slugOfPath(path) !== undefined && !isAbsolute(path);
+}
+
+/** A record can arrive with a cloned or copied folder, so only one made in this very place may name files other than notes. */
+export function parseRecord(bytes: Buffer, file: string, root: string): ChangeRecord {
+  const refuse = (reason: string): VaultError =>
+    new VaultError('tool_error', `${file} ${reason} Look it over, then remove it.`);
+  let record: ChangeRecord;
+  try {
+    record = RecordFile.parse(JSON.parse(bytes.toString()));
+  } catch {
+    throw refuse('is damaged, or from a newer release of Ontovault.');
+  }
+  const paths = [
+    ...record.files.map(({ path }) => path),
+    ...record.newFolders.map((folder) => `${folder}/note.md`),
+  ];
+  if (record.root !== root && !paths.every(isNotePath))
+    throw refuse('was made in another place, and names files outside the vault.');
+  return record;
+}

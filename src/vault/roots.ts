@@ -1,0 +1,88 @@
+// Which folder is the vault, which is the repository, and which config applies.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { VaultError } from '../model/errors.js';
+import { type Config, findConfigBase, loadConfig, upwards } from './config.js';
+
+export type Resolution = 'argument' | 'environment' | 'config' | 'git' | 'vault' | 'working-folder';
+
+export interface Roots {
+  /** Absolute, with links resolved. */
+  readonly vault: string;
+  readonly repo: string;
+  readonly vaultResolution: Resolution;
+  readonly repoResolution: Resolution;
+  readonly config: Config;
+}
+
+export interface RootOptions {
+  readonly vault?: string;
+  readonly repo?: string;
+  readonly cwd: string;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+/** The path from `root` to `path`, with forward slashes on every system. */
+export function portableRelative(root: string, path: string): string {
+  return relative(root, path).split(sep).join('/');
+}
+
+export function isInside(root: string, path: string): boolean {
+  const rest = portableRelative(root, path);
+  return rest !== '..' && !rest.startsWith('../') && !isAbsolute(rest);
+}
+
+/** The real path of a folder that must exist. `advice` says how to name another. */
+export function requireFolder(path: string, what: string, advice: string): string {
+  const exists = existsSync(path);
+  if (exists && statSync(path).isDirectory()) return realpathSync(path);
+  throw new VaultError(
+    'not_found',
+    `The ${what} ${path} ${exists ? 'is a file, not a folder' : 'does not exist'}. ${advice}`,
+  );
+}
+
+function gitRootOf(folder: string): string | undefined {
+  return [...upwards(folder)].find((each) => existsSync(join(each, '.git')));
+}
+
+type Found = { path: string; by: Resolution };
+
+function stated(argument: string | undefined, variable: string | undefined, cwd: string): Found | undefined {
+  if (argument) return { path: resolve(cwd, argument), by: 'argument' };
+  return variable ? { path: resolve(cwd, variable), by: 'environment' } : undefined;
+}
+
+export function resolveRoots({ vault: vaultArgument, repo: repoArgument, cwd, env }: RootOptions): Roots {
+  const statedVault = stated(vaultArgument, env.OATLAS_VAULT, cwd);
+  const nearbyBase = statedVault ? undefined : findConfigBase(realpathSync(cwd));
+  const nearby = nearbyBase === undefined ? undefined : loadConfig(nearbyBase);
+  const foundVault: Found =
+    statedVault ??
+    (nearby
+      ? { path: resolve(nearby.base, nearby.settings.vault ?? '.'), by: 'config' }
+      : { path: cwd, by: 'working-folder' });
+  const vault = requireFolder(
+    foundVault.path,
+    'vault',
+    'Create it, or name another with --vault, OATLAS_VAULT or "vault" in .ontology-atlas/config.json.',
+  );
+
+  const gitRoot = gitRootOf(nearbyBase ?? vault);
+  const configBase = nearbyBase ?? findConfigBase(vault);
+  const foundRepo: Found =
+    stated(repoArgument, env.OATLAS_REPO_ROOT, cwd) ??
+    (gitRoot
+      ? { path: gitRoot, by: 'git' }
+      : configBase
+        ? { path: configBase, by: 'config' }
+        : { path: vault, by: 'vault' });
+  const repo = requireFolder(foundRepo.path, 'repository', 'Name another with --repo or OATLAS_REPO_ROOT.');
+
+  const config = nearby ?? loadConfig(findConfigBase(vault, isInside(repo, vault) ? repo : vault) ?? repo);
+  return { vault, repo, vaultResolution: foundVault.by, repoResolution: foundRepo.by, config };
+}
+
+export function isReadOnly(env: RootOptions['env']): boolean {
+  return /^(?:1|true|yes)$/i.test(env.OATLAS_READ_ONLY?.trim() ?? '');
+}
