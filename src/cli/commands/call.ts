@@ -1,0 +1,43 @@
+import { text } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { messageOf, VaultError } from '../../model/errors.js';
+import { callTool, toolsFor } from '../../tools/call.js';
+import { listingOf } from '../../tools/listing.js';
+import { table } from '../render.js';
+import type { Session } from '../session.js';
+
+function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch (error) {
+    throw new VaultError(
+      'invalid_arguments',
+      `The arguments are not JSON: ${messageOf(error)}. Quote them, as in '{"slug":"cart"}'.`,
+    );
+  }
+}
+
+export function addCallCommand(program: Command, session: Session): void {
+  program
+    .command('call')
+    .description('call any tool and print its answer, or list the tools')
+    .argument('[tool]', "the tool's name")
+    .argument('[json]', 'its arguments as a JSON object, or - to read them from standard input', '{}')
+    .action(async (name: string | undefined, json: string) => {
+      const { vault, terminal, options } = session;
+      const tools = toolsFor(vault);
+      if (name === undefined) {
+        const listed = { tools: tools.map((tool) => listingOf(tool, vault.roots.config.vocabulary)) };
+        return session.show(listed, () =>
+          table(
+            tools.map((tool) => [tool.name, tool.description.replace(/(?<=\.) .*/s, '')]),
+            ['cyan'],
+          ),
+        );
+      }
+      const args = parseJson(json === '-' ? await text(terminal.stdin) : json);
+      const { answer, isError } = await callTool(name, args, { vault, tools, agent: 'cli' });
+      terminal.stdout.write(`${JSON.stringify(answer, undefined, options.json ? undefined : 2)}\n`);
+      if (isError) session.exitCode = 1;
+    });
+}

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { VaultError } from '../../model/errors.js';
+import { plural } from '../../model/values.js';
+import { graphCounts, renderArtifact } from '../../graph/artifact.js';
+import { graphHash } from '../../graph/hash.js';
+import { type ValidationReport, validationReport } from '../../tools/read/validate-vault.js';
+import { freshnessOf, graphFilePath, writeGenerated } from '../../vault/generated.js';
+import { warningLines } from '../render.js';
+import { type Line, type Session, styled } from '../session.js';
+
+async function compile(session: Session, check: boolean): Promise<void> {
+  const { vault } = session;
+  const graph = await vault.read();
+  const [file, text] = [graphFilePath(vault.roots), renderArtifact(graph)];
+  const freshness = freshnessOf(file, text);
+  if (!check && vault.readOnly)
+    throw new VaultError('tool_error', 'The vault is open read-only. Use --check, which writes nothing.');
+  const written = !check && writeGenerated(vault.roots, file, text);
+  const isStale = check && freshness !== 'current';
+  const counts = graphCounts(graph);
+  const { nodeCount = 0, edgeCount = 0, issueCount = 0 } = counts;
+  const shown = session.displayPath(file);
+  session.show(
+    { ok: !isStale, file, status: written ? 'written' : freshness, graphHash: graphHash(graph), ...counts },
+    (answer) => [
+      isStale
+        ? styled('red', `${shown} is ${freshness}. Run: ontovault compile`)
+        : written
+          ? `Wrote ${shown}`
+          : `${shown} is up to date`,
+      styled(
+        'dim',
+        `${plural(nodeCount, 'node')}, ${plural(edgeCount, 'edge')}, hash ${answer.graphHash.slice(0, 12)}`,
+      ),
+      ...warningLines(issueCount > 0 ? [`${plural(issueCount, 'problem')}. Run: ontovault validate`] : []),
+    ],
+  );
+  if (isStale) session.exitCode = 1;
+}
+
+function reportLines(session: Session, report: ValidationReport): Line[] {
+  const at = (file: string, line?: number): string => {
+    const path = session.displayPath(join(session.vault.roots.vault, file));
+    return line === undefined ? `${path}: ` : `${path}:${line}: `;
+  };
+  const issues = report.problems.flatMap(({ file, issues: own }) => own.map((issue) => ({ file, ...issue })));
+  const errors = issues.filter(({ severity }) => severity === 'error').length;
+  const note = (place: string, text: string): Line => [place, styled('cyan', 'note'), `: ${text}`];
+  return [
+    ...issues.map(({ file, line, severity, code, message }): Line => [
+      at(file, line),
+      styled(severity === 'error' ? 'red' : 'yellow', severity),
+      `: ${message} `,
+      styled('dim', `[${code}]`),
+    ]),
+    ...report.pathDrift.drifts.map(({ slug, line, missingPath }) =>
+      note(at(`${slug}.md`, line), `${missingPath} is not in the repository.`),
+    ),
+    ...(report.skipped ?? []).map(({ path, reason }) => note(at(path), `Not part of the vault. ${reason}`)),
+    ...(report.interruptedChanges ?? []).map(({ record, message, kept }) =>
+      note(at(record), `${message} Files: ${kept.join(', ')}`),
+    ),
+    `${plural(report.scanned, 'note')}: ${plural(errors, 'error')}, ${plural(issues.length - errors, 'warning')}`,
+  ];
+}
+
+export function addCheckCommands(program: Command, session: Session): void {
+  program
+    .command('compile')
+    .description('write the compiled graph to .ontology-atlas/graph.json')
+    .option('--check', 'write nothing, and exit with 1 if that file is stale')
+    .action((options: { check?: boolean }) => compile(session, options.check ?? false));
+
+  program
+    .command('validate')
+    .description('list every problem as file:line; exits with 1 on errors')
+    .option('--strict', 'exit with 1 on warnings and missing source paths too')
+    .action(async (options: { strict?: boolean }) => {
+      const { vault } = session;
+      const report = validationReport(vault, await vault.read(), {
+        repoRoot: vault.roots.repo,
+        limit: Number.MAX_SAFE_INTEGER,
+      });
+      session.show(report, () => reportLines(session, report));
+      const { errorFiles, problemFiles } = report.summary;
+      if (errorFiles > 0 || (options.strict && problemFiles + report.pathDrift.drifts.length > 0))
+        session.exitCode = 1;
+    });
+}

@@ -1,0 +1,188 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { plural } from '../../model/values.js';
+import { slugify } from '../../graph/lookup.js';
+import type { SectionPlan } from '../../plans/absorb/absorb.js';
+import { readActivity } from '../../vault/activity.js';
+import { applyChange, confirmChange } from '../changing.js';
+import { wholeNumber } from '../options.js';
+import { table } from '../render.js';
+import { type Line, type Session, styled } from '../session.js';
+
+type Yes = { yes?: boolean };
+
+const DRY_RUN = ['--dry-run', 'show the diff and write nothing'] as const;
+
+function destructive(program: Command, name: string, description: string): Command {
+  return program.command(name).description(description).option('-y, --yes', 'apply without asking');
+}
+
+function addAdditive(program: Command, session: Session): void {
+  program
+    .command('add')
+    .description('add a concept')
+    .argument('<kind>', 'project, domain, capability, element or document')
+    .argument('<title>')
+    .option('--slug <slug>', "default: the title, in the kind's folder")
+    .option('--domain <name>', 'the domain that it belongs to')
+    .option('--path <path>', 'the source file or folder that it describes')
+    .option('--body <text>', 'its prose')
+    .option(...DRY_RUN)
+    .action((kind: string, title: string, options: { slug?: string }) => {
+      const { folder } = session.vault.roots.config.vocabulary.requireWritableKind(kind);
+      const slug = options.slug ?? [folder, slugify(title)].filter((part) => part !== undefined).join('/');
+      return applyChange(session, {
+        tool: 'add_concept',
+        args: { ...options, slug, kind, title },
+        done: () => `Added ${slug}.`,
+      });
+    });
+
+  program
+    .command('relate')
+    .description('relate one concept to another')
+    .argument('<from>')
+    .argument('<type>', 'such as depends_on, relates, contains, elements or domain')
+    .argument('<to>')
+    .option('--why <reason>', 'needed for depends_on')
+    .option(...DRY_RUN)
+    .action((from: string, type: string, to: string, options: object) =>
+      applyChange<{ from: string; type: string; to: string }>(session, {
+        tool: 'add_relation',
+        args: { from, to, type, ...options },
+        done: (answer) => `Added ${answer.from} ${answer.type} ${answer.to}.`,
+      }),
+    );
+}
+
+interface LeftBehind {
+  readonly leftBehind: { relations: { via: string; to: string }[]; keys: string[]; bodyChars: number };
+}
+
+function leftBehindLines({ leftBehind: { relations, keys, bodyChars } }: LeftBehind): Line[] {
+  const parts = [
+    ...relations.map(({ via, to }) => `${via} ${to}`),
+    ...keys.map((key) => `the key ${key}`),
+    ...(bodyChars > 0 ? [`${plural(bodyChars, 'character')} of prose`] : []),
+  ];
+  return parts.length > 0
+    ? [[styled('yellow', 'left behind: '), `${parts.join(', ')}. --carry takes relations and body along.`]]
+    : [];
+}
+
+function addMoves(program: Command, session: Session): void {
+  destructive(program, 'rename', 'move a note, and rewrite every reference to it')
+    .argument('<slug>')
+    .argument('<new-slug>')
+    .option('--overwrite', 'replace a note that is in the way')
+    .action((oldSlug: string, newSlug: string, { yes, ...options }: Yes) =>
+      confirmChange(session, yes, {
+        tool: 'rename_concept',
+        args: { oldSlug, newSlug, ...options },
+        done: () => `Renamed ${oldSlug} to ${newSlug}.`,
+      }),
+    );
+
+  destructive(program, 'merge', 'fold one concept into another')
+    .argument('<from>')
+    .argument('<into>')
+    .addOption(new Option('--carry <what...>', 'also take these along').choices(['relations', 'body']))
+    .action((fromSlug: string, intoSlug: string, { yes, ...options }: Yes) =>
+      confirmChange<LeftBehind>(session, yes, {
+        tool: 'merge_concepts',
+        args: { fromSlug, intoSlug, ...options },
+        details: leftBehindLines,
+        done: () => `Merged ${fromSlug} into ${intoSlug}.`,
+      }),
+    );
+
+  destructive(program, 'delete', 'delete a concept')
+    .argument('<slug>')
+    .option('--force', 'even though other notes name it')
+    .action((slug: string, { yes, ...options }: Yes) =>
+      confirmChange(session, yes, {
+        tool: 'delete_concept',
+        args: { slug, ...options },
+        done: () => `Deleted ${slug}.`,
+      }),
+    );
+}
+
+function sectionLines({ sections }: { sections: readonly SectionPlan[] }): Line[] {
+  const outcome = ({
+    injectionSuspect,
+    injectionMatches,
+    targetSlug,
+    describes = [],
+  }: SectionPlan): string => {
+    if (injectionSuspect) return `suspected injection: ${injectionMatches.join('; ')}`;
+    return (
+      (targetSlug ?? 'unclassified') + (describes.length > 0 ? `, describes ${describes.join(', ')}` : '')
+    );
+  };
+  return table(
+    sections.map((section) => [section.action, section.heading, outcome(section)]),
+    ['bold', undefined, 'dim'],
+  );
+}
+
+function addUpkeep(program: Command, session: Session): void {
+  destructive(program, 'absorb', 'turn the rules in a file such as AGENTS.md into policy documents')
+    .argument('<file>')
+    .option('--keep-source', 'leave the file as it is')
+    .option('--allow-outside-repo', 'accept a file outside the repository')
+    .action((file: string, { yes, ...options }: Yes) =>
+      confirmChange<{ sections: SectionPlan[]; written?: unknown[] }>(session, yes, {
+        tool: 'absorb_document',
+        args: { filePath: resolve(session.terminal.cwd, file), ...options },
+        details: sectionLines,
+        done: ({ written = [] }) => `Wrote ${plural(written.length, 'document')}.`,
+      }),
+    );
+
+  destructive(program, 'repair', 'mint missing uids, sort lists, follow renamed files, adopt plain notes')
+    .argument('[slugs...]', 'only these notes')
+    .option('--folder <folder>', 'adopt the plain notes in this folder of the vault')
+    .option('--kind <kind>', 'as this kind')
+    .action((slugs: string[], { yes, ...options }: Yes) =>
+      confirmChange<{ total: number; byFix: Record<string, number> }>(session, yes, {
+        tool: 'repair_vault',
+        args: { slugs: slugs.length > 0 ? slugs : undefined, ...options },
+        details: ({ byFix }) =>
+          table(Object.entries(byFix).map(([fix, count]) => [fix, plural(count, 'note')])),
+        done: ({ total }) => `Made ${plural(total, 'repair')}.`,
+      }),
+    );
+
+  destructive(program, 'undo', 'reverse a change')
+    .argument('[change]', 'its id from "ontovault log"; default: the newest not yet undone')
+    .action((changeId: string | undefined, { yes }: Yes) =>
+      confirmChange<{ undone: { summary: string } }>(session, yes, {
+        tool: 'undo_change',
+        args: { changeId },
+        details: ({ undone }) => [`This reverses: ${undone.summary}`],
+        done: () => 'Undone.',
+      }),
+    );
+
+  program
+    .command('log')
+    .description('list recent writes, newest first')
+    .option('-n, --limit <count>', 'at most this many', wholeNumber, 20)
+    .action(({ limit }: { limit: number }) => {
+      const entries = readActivity(session.vault.roots.vault).slice(0, limit);
+      const rows = entries.map(({ changeId, at, agent, summary, tool }) => [
+        changeId ?? '-',
+        `${at.slice(0, 19).replace('T', ' ')}Z`,
+        agent ?? '-',
+        summary ?? tool,
+      ]);
+      session.show({ entries }, () =>
+        rows.length > 0 ? table(rows, ['yellow', 'dim', 'cyan']) : ['Nothing has been written yet.'],
+      );
+    });
+}
+
+export function addWriteCommands(program: Command, session: Session): void {
+  for (const add of [addAdditive, addMoves, addUpkeep]) add(program, session);
+}

@@ -1,0 +1,58 @@
+// Answers as people read them.
+import { type Line, type Style, styled } from './session.js';
+
+export interface NodeRow {
+  readonly slug: string;
+  readonly kind?: string;
+  readonly title: string;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ');
+}
+
+/** Columns padded to their widest cell. The last is left as it is. */
+export function table(
+  rows: readonly (readonly string[])[],
+  styles: readonly (Style | undefined)[] = [],
+): Line[] {
+  const widths = (rows[0] ?? []).map((_, i) =>
+    rows.reduce((widest, row) => Math.max(widest, row[i]?.length ?? 0), 0),
+  );
+  return rows.map((row) =>
+    row.map((cell, i) => {
+      const text = i < row.length - 1 ? oneLine(cell).padEnd((widths[i] ?? 0) + 2) : oneLine(cell);
+      const style = styles[i];
+      return style ? styled(style, text) : text;
+    }),
+  );
+}
+
+export function nodeTable(nodes: readonly NodeRow[]): Line[] {
+  return table(
+    nodes.map(({ slug, kind = '', title }) => [slug, kind, title]),
+    ['cyan', 'dim'],
+  );
+}
+
+export function diffLines(diff: string): Line[] {
+  const styleOf = (line: string): Style | undefined =>
+    /^(?:---|\+\+\+) (?:[ab]\/|\/dev\/null)/.test(line)
+      ? 'bold'
+      : ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line.charAt(0)];
+  return diff
+    .trimEnd()
+    .split('\n')
+    .map((line) => {
+      const [text, style] = [line.replace(/\r$/, ''), styleOf(line)];
+      return style ? styled(style, text) : text;
+    });
+}
+
+export function warningLines(warnings: readonly string[] = []): Line[] {
+  return warnings.map((warning) => [styled('yellow', 'warning: '), warning]);
+}
+
+export function hintLines(hint: { reason: string; suggestion: string } | undefined): Line[] {
+  return hint ? [`${hint.reason} ${hint.suggestion}`] : [];
+}

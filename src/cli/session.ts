@@ -1,0 +1,124 @@
+// What a command works with: the terminal, the global options and the vault.
+import { isAbsolute, relative } from 'node:path';
+import { createInterface } from 'node:readline/promises';
+import type { Readable, Writable } from 'node:stream';
+import { styleText } from 'node:util';
+import { runTool, toolsFor } from '../tools/call.js';
+import type { Answer } from '../tools/tool.js';
+import { isReadOnly, resolveRoots } from '../vault/roots.js';
+import { Vault } from '../vault/vault.js';
+
+/** The process, as far as commands may know it. */
+export interface Terminal {
+  readonly stdin: Readable & { readonly isTTY?: boolean };
+  readonly stdout: Writable & { readonly isTTY?: boolean };
+  readonly stderr: Writable;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly cwd: string;
+}
+
+export interface GlobalOptions {
+  readonly vault?: string;
+  readonly repo?: string;
+  readonly readOnly?: boolean;
+  readonly json?: boolean;
+}
+
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+
+/** Control characters in a note could move the cursor or retitle the window. Ours are added after this. */
+function harmless(text: string): string {
+  return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+}
+
+/** Text with a style. A line is made of these and plain strings. */
+export interface Styled {
+  readonly style: Style;
+  readonly text: string;
+}
+
+export type Line = string | Styled | readonly (string | Styled)[];
+
+export function styled(style: Style, text: string): Styled {
+  return { style, text };
+}
+
+export class Session {
+  exitCode = 0;
+  private opened: Vault | undefined;
+
+  constructor(
+    readonly terminal: Terminal,
+    private readonly globalOptions: () => GlobalOptions,
+  ) {}
+
+  get options(): GlobalOptions {
+    return this.globalOptions();
+  }
+
+  get vault(): Vault {
+    return this.open();
+  }
+
+  open(watch = false): Vault {
+    const { env, cwd } = this.terminal;
+    const { vault, repo, readOnly } = this.options;
+    this.opened ??= new Vault(resolveRoots({ vault, repo, cwd, env }), {
+      readOnly: readOnly ?? isReadOnly(env),
+      watch,
+      warn: (message) => this.warn(message),
+    });
+    return this.opened;
+  }
+
+  /** Runs a tool. `Shape` names the answer's fields that the command reads. */
+  async call<Shape = Answer>(name: string, args: unknown): Promise<Shape & Answer> {
+    const { vault } = this;
+    return (await runTool(name, args, { vault, tools: toolsFor(vault), agent: 'cli' })) as Shape & Answer;
+  }
+
+  print(...lines: readonly Line[]): void {
+    this.printAll(lines);
+  }
+
+  printAll(lines: readonly Line[]): void {
+    const { stdout, env } = this.terminal;
+    const hasColour = stdout.isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
+    const render = (part: string | Styled): string => {
+      if (typeof part === 'string') return harmless(part);
+      return hasColour
+        ? styleText(part.style, harmless(part.text), { validateStream: false })
+        : harmless(part.text);
+    };
+    stdout.write(lines.map((line) => `${[line].flat().map(render).join('')}\n`).join(''));
+  }
+
+  /** Prints the answer as JSON if that was asked for, and otherwise as `render` has it. */
+  show<A>(answer: A, render: (answer: A) => readonly Line[]): void {
+    if (this.options.json) this.terminal.stdout.write(`${JSON.stringify(answer)}\n`);
+    else this.printAll(render(answer));
+  }
+
+  warn(message: string): void {
+    this.terminal.stderr.write(`ontovault: ${harmless(message)}\n`);
+  }
+
+  /** A path as it is best typed or clicked from here. */
+  displayPath(file: string): string {
+    const near = relative(this.terminal.cwd, file);
+    return near.startsWith('..') || isAbsolute(near) ? file : near || '.';
+  }
+
+  get isInteractive(): boolean {
+    return this.terminal.stdin.isTTY === true && this.terminal.stdout.isTTY === true && !this.options.json;
+  }
+
+  /** Anything but a yes is a no, the end of input too. */
+  async confirm(question: string): Promise<boolean> {
+    const prompt = createInterface({ input: this.terminal.stdin, output: this.terminal.stdout });
+    const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
+    const reply = await Promise.race([prompt.question(`${question} [y/N] `).catch(() => ''), ended]);
+    prompt.close();
+    return /^y(?:es)?$/i.test(reply.trim());
+  }
+}

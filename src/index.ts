@@ -1,0 +1,38 @@
+// The library. Everything that is exported here is promised to keep working.
+import type { z } from 'zod';
+import { runTool, toolsFor } from './tools/call.js';
+import type { ALL_TOOLS } from './tools/index.js';
+import { isReadOnly, resolveRoots } from './vault/roots.js';
+import { Vault } from './vault/vault.js';
+
+export { type ErrorCode, VaultError } from './model/errors.js';
+
+type AnyTool = (typeof ALL_TOOLS)[number];
+
+export type ToolName = AnyTool['name'];
+export type ToolArguments<Name extends ToolName> = z.input<Extract<AnyTool, { name: Name }>['input']>;
+
+export interface OpenOptions {
+  /** Found as on the command line when left out. */
+  readonly vault?: string;
+  readonly repo?: string;
+  readonly readOnly?: boolean;
+  /** The name that `created_by` and the activity log give to writes. */
+  readonly agent?: string;
+}
+
+export interface OpenVault {
+  /** Gives the tool's answer, or rejects with a VaultError. */
+  call<Name extends ToolName>(name: Name, args?: ToolArguments<Name>): Promise<Record<string, unknown>>;
+  /** Stops following the files. */
+  close(): Promise<void>;
+}
+
+/** Opens a vault, which is read on the first call and follows outside edits from then on. */
+export function openVault(options: OpenOptions = {}): OpenVault {
+  const { env } = process;
+  const roots = resolveRoots({ vault: options.vault, repo: options.repo, cwd: process.cwd(), env });
+  const vault = new Vault(roots, { readOnly: options.readOnly ?? isReadOnly(env), watch: true });
+  const deps = { vault, tools: toolsFor(vault), agent: options.agent ?? 'unknown' };
+  return { call: (name, args) => runTool(name, args, deps), close: () => vault.close() };
+}

@@ -1,0 +1,32 @@
+import type { Server } from '@modelcontextprotocol/server';
+import type { Vault, VaultEvent } from '../vault/vault.js';
+import { conceptUri, GRAPH_URI, nameInUri } from './resources.js';
+
+/**
+ * Tells the client of changes, whoever made them. Clients of the 2025 protocols subscribe through us.
+ * For later ones the SDK keeps the subscriptions, and drops the updates that nobody asked for.
+ */
+export function notifyOfChanges(server: Server, vault: Vault, era: 'legacy' | 'modern'): void {
+  const subscribed = new Set<string>();
+  server.setRequestHandler('resources/subscribe', async ({ params }) => {
+    await vault.read();
+    subscribed.add(params.uri);
+    return {};
+  });
+  server.setRequestHandler('resources/unsubscribe', ({ params }) => {
+    subscribed.delete(params.uri);
+    return {};
+  });
+
+  const urisOf = ({ changed }: VaultEvent): string[] => {
+    if (era === 'modern') return [GRAPH_URI, ...changed.map(conceptUri)];
+    const slugs = new Set<string | undefined>(changed);
+    return [...subscribed].filter((uri) => uri === GRAPH_URI || slugs.has(nameInUri(uri)));
+  };
+  server.onclose = vault.subscribe((event) => {
+    const sent = urisOf(event).map((uri) => server.sendResourceUpdated({ uri }));
+    if (event.listChanged) sent.push(server.sendResourceListChanged());
+    // A client that has gone cannot be told, and needs no telling.
+    void Promise.allSettled(sent);
+  });
+}

@@ -1,0 +1,112 @@
+// The vault's state as MCP resources, which cost no context until they are read.
+import { ResourceNotFoundError, type Server } from '@modelcontextprotocol/server';
+import { unescape } from 'node:querystring';
+import { VaultError } from '../model/errors.js';
+import { fold } from '../model/slug.js';
+import { shorten } from '../model/values.js';
+import { typeOf } from '../model/vocabulary.js';
+import type { Graph } from '../graph/graph.js';
+import { findNote } from '../graph/lookup.js';
+import { pageOf } from '../tools/budget.js';
+import { summaryOf } from '../tools/read/compile-ontology.js';
+import type { Vault } from '../vault/vault.js';
+
+export const GRAPH_URI = 'ontovault://graph';
+const CONCEPT_PREFIX = 'ontovault://concept/';
+const CONCEPT_TEMPLATE = `${CONCEPT_PREFIX}{+slug}`;
+const JSON_TYPE = 'application/json';
+const MARKDOWN_TYPE = 'text/markdown';
+const MOST_COMPLETIONS = 100;
+
+interface FixedResource {
+  readonly uri: string;
+  readonly name: string;
+  readonly description: string;
+  read(graph: Graph, vault: Vault): unknown;
+}
+
+const FIXED: readonly FixedResource[] = [
+  { uri: GRAPH_URI, name: 'graph', description: "The graph's hash and counts", read: summaryOf },
+  {
+    uri: 'ontovault://schema',
+    name: 'schema',
+    description: 'The kinds and relations that this vault may use',
+    read: ({ vocabulary: { kinds, relations } }) => ({
+      kinds,
+      relations: relations.map((each) => ({ ...each, type: typeOf(each) })),
+    }),
+  },
+];
+
+export function conceptUri(slug: string): string {
+  return CONCEPT_PREFIX + slug.split('/').map(encodeURIComponent).join('/');
+}
+
+/** The name in a concept's URI, whether or not the client encoded its slashes. */
+export function nameInUri(uri: string): string | undefined {
+  return uri.startsWith(CONCEPT_PREFIX) ? unescape(uri.slice(CONCEPT_PREFIX.length)) : undefined;
+}
+
+async function readResource(
+  vault: Vault,
+  uri: string,
+): Promise<{ uri: string; mimeType: string; text: string }> {
+  const graph = await vault.read();
+  const fixed = FIXED.find((each) => each.uri === uri);
+  if (fixed) return { uri, mimeType: JSON_TYPE, text: JSON.stringify(await fixed.read(graph, vault)) };
+  try {
+    const vertex = findNote(graph, nameInUri(uri) ?? '');
+    if (vertex) return { uri, mimeType: MARKDOWN_TYPE, text: vertex.note.text };
+  } catch (error) {
+    throw error instanceof VaultError ? new ResourceNotFoundError(uri, error.message) : error;
+  }
+  throw new ResourceNotFoundError(uri);
+}
+
+/** Slugs that start with the text, and then those that hold it anywhere. */
+function completeSlug(graph: Graph, text: string): string[] {
+  const typed = fold(text);
+  const matches = graph.concepts.map(({ slug }) => slug).filter((slug) => fold(slug).includes(typed));
+  const starts = (slug: string): number => Number(fold(slug).startsWith(typed));
+  return matches.sort((a, b) => starts(b) - starts(a));
+}
+
+export function serveResources(server: Server, vault: Vault): void {
+  server.setRequestHandler('resources/list', async ({ params }) => {
+    const offset = Math.max(0, Number.parseInt(params?.cursor ?? '0', 10) || 0);
+    const { rows, pagination } = pageOf((await vault.read()).concepts, { offset }, ({ slug, note }) => ({
+      uri: conceptUri(slug),
+      name: slug,
+      title: shorten(note.title, 200),
+      mimeType: MARKDOWN_TYPE,
+    }));
+    const fixed =
+      offset > 0
+        ? []
+        : FIXED.map(({ uri, name, description }) => ({ uri, name, description, mimeType: JSON_TYPE }));
+    return { resources: [...fixed, ...rows], nextCursor: pagination.nextOffset?.toString() };
+  });
+  server.setRequestHandler('resources/templates/list', () => ({
+    resourceTemplates: [
+      {
+        uriTemplate: CONCEPT_TEMPLATE,
+        name: 'concept',
+        description: 'One note, as it is on disk',
+        mimeType: MARKDOWN_TYPE,
+      },
+    ],
+  }));
+  server.setRequestHandler('resources/read', async ({ params }) => ({
+    contents: [await readResource(vault, params.uri)],
+  }));
+  server.setRequestHandler('completion/complete', async ({ params: { argument } }) => {
+    const slugs = argument.name === 'slug' ? completeSlug(await vault.read(), argument.value) : [];
+    return {
+      completion: {
+        values: slugs.slice(0, MOST_COMPLETIONS),
+        total: slugs.length,
+        hasMore: slugs.length > MOST_COMPLETIONS,
+      },
+    };
+  });
+}

@@ -1,0 +1,119 @@
+// Checking a call's arguments, with the nearest valid name or value as a hint.
+import { z } from 'zod';
+import { VaultError } from '../model/errors.js';
+import { didYouMean, nearest, unknownValue } from '../model/nearest.js';
+import { isRecord, ownField, quote, shorten } from '../model/values.js';
+
+/** How an argument is named in errors: as a tool's argument, or as a field of one row of a batch. */
+export type Owner = { toolName: string } | { rowName: string };
+
+function innerType(schema: z.core.$ZodType): z.core.$ZodType {
+  const isWrapper =
+    schema instanceof z.ZodOptional || schema instanceof z.ZodDefault || schema instanceof z.ZodNullable;
+  return isWrapper ? innerType(schema.unwrap()) : schema;
+}
+
+/** Some clients send an object or array as JSON text. */
+export function fromJsonText(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+/** Other clients send null for every argument that they leave out. */
+function asMeant(schema: z.core.$ZodType, value: unknown): unknown {
+  if (value === null) return z.safeParse(schema, null).success ? null : undefined;
+  const type = innerType(schema);
+  return type instanceof z.ZodArray || type instanceof z.ZodRecord || type instanceof z.ZodObject
+    ? fromJsonText(value)
+    : value;
+}
+
+function unknownNames(owner: Owner, allowed: string[], received: string[]): VaultError | undefined {
+  const unknown = received
+    .filter((name) => !allowed.includes(name))
+    .slice(0, 20)
+    .map((name) => ({ name: shorten(name, 100), suggestion: nearest(name, allowed) }));
+  const [first] = unknown;
+  if (!first) return undefined;
+  const noun = 'rowName' in owner ? 'field' : 'argument';
+  const each = unknown
+    .map(({ name, suggestion }) => `Unknown ${noun} ${quote(name)}.${didYouMean(suggestion)}`)
+    .join(' ');
+  const takes = `Allowed: ${allowed.join(', ') || 'none'}.`;
+  const { name, suggestion } = first;
+  if ('rowName' in owner) {
+    const details = {
+      receivedField: name,
+      suggestion,
+      unknownFields: unknown,
+      allowedFields: allowed,
+      receivedFields: received,
+    };
+    return new VaultError(
+      'unknown_argument',
+      `${each} ${takes} Received fields: ${shorten(received.join(', '), 300)}.`,
+      details,
+    );
+  }
+  const details = {
+    receivedArgument: name,
+    suggestion,
+    unknownArguments: unknown,
+    allowedArguments: allowed,
+    receivedArguments: received,
+  };
+  return new VaultError('unknown_argument', `${each} ${takes}`, { ...owner, ...details });
+}
+
+function invalidValues(issues: readonly z.core.$ZodIssue[]): VaultError {
+  const [first] = issues;
+  if (first?.code === 'invalid_value' && typeof first.input === 'string') {
+    return unknownValue(first.path.join('.'), first.input, first.values.map(String));
+  }
+  const messages = issues.slice(0, 5).map(({ path, input, message }) => {
+    const name = path.join('.');
+    return input === undefined && name
+      ? `${name} is required.`
+      : `${name ? `${name}: ` : ''}${message.replace(/\.$/, '')}.`;
+  });
+  return new VaultError('invalid_arguments', messages.join(' '), {
+    valueName: first?.path.join('.') || undefined,
+  });
+}
+
+export function parseArguments<Input extends z.ZodObject>(
+  schema: Input,
+  raw: unknown,
+  owner: Owner,
+): z.output<Input> {
+  const given = fromJsonText(raw);
+  if (!isRecord(given)) throw new VaultError('invalid_arguments', 'Expected a JSON object of named values.');
+  const shape: Record<string, z.core.$ZodType> = schema.shape;
+  const unknown = unknownNames(owner, Object.keys(shape), Object.keys(given));
+  if (unknown) throw unknown;
+  const meant = Object.entries(shape).map(([name, type]) => [name, asMeant(type, ownField(given, name))]);
+  const result = schema.safeParse(Object.fromEntries(meant), { reportInput: true });
+  if (!result.success) throw invalidValues(result.error.issues);
+  return result.data;
+}
+
+export const name = z.string().max(1000).regex(/\S/, 'cannot be blank');
+
+/** These three are checked against the vault's own vocabulary, which the listing shows as an enum. */
+export const kindName = name.meta({ vocabulary: 'kinds' });
+export const writableKindName = name.meta({ vocabulary: 'writableKinds' });
+export const relationType = name.meta({ vocabulary: 'relations' });
+
+export const MOST_ROWS = 500;
+
+export const limit = z
+  .int()
+  .min(1)
+  .max(MOST_ROWS)
+  .optional()
+  .describe('Default: up to 100 rows, within 24 KB');
+export const offset = z.int().min(0).default(0);

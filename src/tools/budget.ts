@@ -1,0 +1,137 @@
+// Keeping answers small: by paging where there is a list, and by cutting where there is not.
+import { isList, isRecord, shorten } from '../model/values.js';
+import type { Answer } from './tool.js';
+
+/** A little under the 24,000 and 2,500 bytes that are promised, to leave room for the fields around a page. */
+export const ANSWER_BYTES = 22_000;
+export const WRITE_ANSWER_BYTES = 2450;
+const DEFAULT_ROWS = 100;
+
+export function bytesOf(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value) ?? '');
+}
+
+export interface PageRequest {
+  readonly offset?: number;
+  /** A caller who names a limit gets that many rows, whatever their size. */
+  readonly limit?: number;
+  readonly bytes?: number;
+}
+
+export interface Pagination {
+  readonly offset: number;
+  readonly limit: number;
+  readonly total: number;
+  readonly returned: number;
+  readonly hasMore: boolean;
+  readonly nextOffset: number | null;
+}
+
+export interface Page<T, Row> {
+  readonly items: T[];
+  readonly rows: Row[];
+  readonly pagination: Pagination;
+}
+
+/** Builds rows for one page only. A page has at least one row, so that paging always moves on. */
+export function pageOfStream<T, Row>(
+  all: Iterable<T>,
+  total: number,
+  request: PageRequest,
+  toRow: (item: T) => Row,
+): Page<T, Row> {
+  const { offset = 0, limit = DEFAULT_ROWS } = request;
+  let room = request.limit === undefined ? (request.bytes ?? ANSWER_BYTES) : Infinity;
+  let skip = offset;
+  const items: T[] = [];
+  const rows: Row[] = [];
+  for (const item of all) {
+    if (skip-- > 0) continue;
+    const row = toRow(item);
+    room -= bytesOf(row) + 1;
+    if (room < 0 && rows.length > 0) break;
+    items.push(item);
+    if (rows.push(row) === limit) break;
+  }
+  const hasMore = offset + rows.length < total;
+  return {
+    items,
+    rows,
+    pagination: {
+      offset,
+      limit,
+      total,
+      returned: rows.length,
+      hasMore,
+      nextOffset: hasMore ? offset + rows.length : null,
+    },
+  };
+}
+
+export function pageOf<T, Row>(
+  all: readonly T[],
+  request: PageRequest,
+  toRow: (item: T) => Row,
+): Page<T, Row> {
+  return pageOfStream(all, all.length, request, toRow);
+}
+
+/** `total` and `limited`, and `pagination` where there is more than one page. */
+export function pageFields({ pagination }: Page<unknown, unknown>): Answer {
+  const { total, hasMore, offset } = pagination;
+  return { total, limited: hasMore, pagination: hasMore || offset > 0 ? pagination : undefined };
+}
+
+interface Bulk {
+  readonly owner: Record<string, unknown>;
+  readonly key: string;
+  readonly path: string;
+}
+
+/** The text, list or wide map that makes `owner` large. */
+function bulkOf(owner: Record<string, unknown>, above = ''): Bulk & { share: number } {
+  const sizes = Object.entries(owner).map(([key, value]) => ({ key, size: bytesOf(value) }));
+  const { key, size } = sizes.reduce((a, b) => (b.size > a.size ? b : a), { key: '', size: 0 });
+  const here = { owner, key, path: above + key, share: size / bytesOf(owner) };
+  const value = owner[key];
+  if (typeof value !== 'object' || value === null || Object.keys(value).length === 0) return here;
+  const inner = bulkOf(value as Record<string, unknown>, `${here.path}.`);
+  const isEven = inner.share < (isList(value) ? 0.6 : 0.1) || bytesOf(inner.owner[inner.key]) < 120;
+  return isEven ? here : { ...inner, share: here.share };
+}
+
+function lengthOf(value: unknown): number {
+  return typeof value === 'string' || isList(value)
+    ? value.length
+    : isRecord(value)
+      ? Object.keys(value).length
+      : 0;
+}
+
+function firstPart(value: unknown, length: number): unknown {
+  if (typeof value === 'string') return shorten(value, Math.max(1, length));
+  return isList(value)
+    ? value.slice(0, length)
+    : Object.fromEntries(Object.entries(value ?? {}).slice(0, length));
+}
+
+/** The answer with its bulkiest parts cut until it fits. `cut` names each with its full length, and `hint` says how to get the rest. */
+export function fit(answer: Answer, bytes: number, hint: string): Answer {
+  if (bytesOf(answer) <= bytes) return answer;
+  const copy = JSON.parse(JSON.stringify(answer)) as Answer;
+  const cut: Record<string, { total: number; returned: number }> = {};
+  const excess = (): number => bytesOf({ ...copy, cut, cutHint: hint }) - bytes;
+  for (let over = excess(), rounds = 0; over > 0 && rounds < 200; over = excess(), rounds++) {
+    const { owner, key, path } = bulkOf(copy);
+    const [length, size] = [lengthOf(owner[key]), bytesOf(owner[key])];
+    if (length === 0) break;
+    // Nothing keeps more than the whole budget, and past that no round takes over half, so that large parts shrink alike.
+    const returned = Math.min(
+      length - 1,
+      Math.floor(length * Math.min(bytes / size, Math.max(0.5, 1 - over / size))),
+    );
+    owner[key] = firstPart(owner[key], returned);
+    cut[path] = { total: cut[path]?.total ?? length, returned };
+  }
+  return { ...copy, cut, cutHint: hint };
+}

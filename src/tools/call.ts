@@ -1,0 +1,56 @@
+// The one way in to the tools, for MCP, the command line and the library.
+import { toFailure, VaultError } from '../model/errors.js';
+import { didYouMean, nearest } from '../model/nearest.js';
+import { quote } from '../model/values.js';
+import type { Vault } from '../vault/vault.js';
+import { parseArguments } from './arguments.js';
+import { ANSWER_BYTES, fit } from './budget.js';
+import { ALL_TOOLS } from './index.js';
+import type { Answer, Deps, Tool } from './tool.js';
+
+export function toolsFor(vault: Vault): readonly Tool[] {
+  return ALL_TOOLS.filter(({ annotations }) => annotations.readOnlyHint || !vault.readOnly);
+}
+
+function unknownTool(name: string, tools: readonly Tool[]): VaultError {
+  const allowedTools = tools.map((tool) => tool.name);
+  const isWithheld = ALL_TOOLS.some((tool) => tool.name === name);
+  const suggestion = isWithheld ? undefined : nearest(name, allowedTools);
+  const message = isWithheld
+    ? `${name} writes, and the vault is open read-only. Restart without --read-only or OATLAS_READ_ONLY.`
+    : `There is no tool ${quote(name)}.${didYouMean(suggestion)}`;
+  return new VaultError('unknown_tool', message, { receivedTool: name, suggestion, allowedTools });
+}
+
+/** Finds each `slug` with an `mtime` in an answer, so that no tool can hand one out unrecorded. */
+function recordMtimes(vault: Vault, value: unknown): void {
+  if (typeof value !== 'object' || value === null) return;
+  const row = value as Answer;
+  const mtime = row.mtime ?? row.expected_mtime;
+  const slug = row.slug ?? row.newSlug ?? row.intoSlug ?? row.from;
+  if (typeof mtime === 'number' && typeof slug === 'string') vault.handOut(slug, mtime);
+  for (const inner of Object.values(row)) recordMtimes(vault, inner);
+}
+
+/** Runs a tool and gives its answer as plain JSON data. Throws a VaultError for anything that the caller can mend. */
+export async function runTool(name: string, args: unknown, deps: Deps): Promise<Answer> {
+  const tool = deps.tools.find((each) => each.name === name);
+  if (!tool) throw unknownTool(name, deps.tools);
+  const answer = await tool.run(parseArguments(tool.input, args ?? {}, { toolName: name }), deps);
+  recordMtimes(deps.vault, answer);
+  return JSON.parse(JSON.stringify(answer)) as Answer;
+}
+
+/** The same, with a failure as an answer. */
+export async function callTool(
+  name: string,
+  args: unknown,
+  deps: Deps,
+): Promise<{ answer: Answer; isError: boolean }> {
+  try {
+    return { answer: await runTool(name, args, deps), isError: false };
+  } catch (error) {
+    const failure = fit(toFailure(error), ANSWER_BYTES, 'The details were too long to send.');
+    return { answer: JSON.parse(JSON.stringify(failure)) as Answer, isError: true };
+  }
+}

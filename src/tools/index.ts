@@ -1,0 +1,49 @@
+import { compileOntology } from './read/compile-ontology.js';
+import { findBacklinks, findNeighbors, findOrphans, findPath } from './read/connections.js';
+import { findEvidence } from './read/find-evidence.js';
+import { getConcept, getConcepts } from './read/get-concept.js';
+import { listConcepts } from './read/list-concepts.js';
+import { connectionInfo, listKinds } from './read/overview.js';
+import { queryConcepts } from './read/query-concepts.js';
+import { validateVault } from './read/validate-vault.js';
+import { absorbDocument } from './write/absorb-document.js';
+import { addConcept, addConcepts } from './write/add-concept.js';
+import { deleteConcept } from './write/delete-concept.js';
+import { mergeConcepts } from './write/merge-concepts.js';
+import { patchConcept } from './write/patch-concept.js';
+import { addRelation, addRelations, removeRelation, replaceRelation } from './write/relations.js';
+import { reclassifyConcept, renameConcept } from './write/rename-concept.js';
+import { repairVault } from './write/repair-vault.js';
+import { undoChange } from './write/undo-change.js';
+
+/** Every tool, in the order of the listing. */
+export const ALL_TOOLS = [
+  connectionInfo,
+  listKinds,
+  listConcepts,
+  getConcept,
+  getConcepts,
+  findEvidence,
+  findBacklinks,
+  findNeighbors,
+  findPath,
+  findOrphans,
+  queryConcepts,
+  compileOntology,
+  validateVault,
+
+  addConcept,
+  addConcepts,
+  patchConcept,
+  addRelation,
+  addRelations,
+  removeRelation,
+  replaceRelation,
+  renameConcept,
+  reclassifyConcept,
+  mergeConcepts,
+  deleteConcept,
+  absorbDocument,
+  repairVault,
+  undoChange,
+] as const;

@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { compareText, sortedRecord, unlessEmpty } from '../../model/values.js';
+import * as artifact from '../../graph/artifact.js';
+import { Census } from '../../graph/census.js';
+import type { Graph } from '../../graph/graph.js';
+import { graphHash } from '../../graph/hash.js';
+import type { Concept } from '../../graph/vertex.js';
+import { MOST_ROWS, offset } from '../arguments.js';
+import { type PageRequest, pageOf, pageOfStream } from '../budget.js';
+import { refOf } from '../rows.js';
+import { type Answer, defineTool, READS } from '../tool.js';
+
+/** Each list's share of an answer with default arguments. */
+const BYTES = { nodes: 6500, edges: 6500, byDomain: 2500, aliases: 2000, other: 1300 };
+const LARGEST_INDEXED_GRAPH = 5000;
+
+export function summaryOf(graph: Graph): Answer {
+  const { byKind, byDomain } = graph.view(Census);
+  const domains = [...byDomain.entries].sort(([a, m], [b, n]) => n - m || compareText(a, b));
+  const largest = pageOf(domains, { bytes: BYTES.byDomain }, (entry) => entry);
+  return {
+    version: artifact.ARTIFACT_VERSION,
+    graphHash: graphHash(graph),
+    maxMtime: graph.concepts.reduce((latest, { note }) => Math.max(latest, note.mtime), 0),
+    ...artifact.graphCounts(graph),
+    byKind: sortedRecord(byKind.entries),
+    byDomain: sortedRecord(largest.rows),
+    domainCount: largest.pagination.hasMore ? domains.length : undefined,
+  };
+}
+
+function nodeRow(concept: Concept): Answer {
+  const { note, incoming, out } = concept;
+  return {
+    ...refOf(concept),
+    path: note.path,
+    mergedUids: unlessEmpty(note.mergedUids),
+    inDegree: incoming.size,
+    outDegree: out.length,
+  };
+}
+
+/** The lists that are short in a healthy vault, or that few callers want. They share one offset. */
+function lesserLists(graph: Graph, request: PageRequest): Answer {
+  const counts = artifact.graphCounts(graph);
+  const lists = [
+    ['aliases', artifact.allAliases(graph), counts.aliasCount, BYTES.aliases],
+    ['ambiguousAliases', artifact.allAmbiguousAliases(graph), counts.ambiguousAliasCount, BYTES.other],
+    ['issues', artifact.allIssues(graph), counts.issueCount, BYTES.other],
+    [
+      'canonicalizationActions',
+      artifact.allCanonicalizationActions(graph),
+      counts.canonicalizationActionCount,
+      BYTES.other,
+    ],
+  ] as const;
+  const answer: Answer = {};
+  for (const [name, rows, total = 0, bytes] of lists) {
+    const page = pageOfStream<unknown, unknown>(rows, total, { ...request, bytes }, (row) => row);
+    answer[name] = page.rows;
+    if (page.pagination.hasMore) answer[`${name}Pagination`] = page.pagination;
+  }
+  return answer;
+}
+
+function wholeIndexes(graph: Graph): Answer {
+  if (graph.concepts.length <= LARGEST_INDEXED_GRAPH)
+    return artifact.indexesOf(graph, graph.concepts, [...artifact.allEdges(graph)]);
+  const message = `Whole indexes are for up to ${LARGEST_INDEXED_GRAPH} nodes. Give nodesLimit and edgesLimit to index one page at a time.`;
+  throw new VaultError('invalid_arguments', message);
+}
+
+const pageLimit = z.int().min(1).max(MOST_ROWS).optional();
+
+export const compileOntology = defineTool({
+  name: 'compile_ontology',
+  description:
+    'The compiled graph, a page at a time. graphHash changes only when meaning does; summary:true gives just the hash and the counts.',
+  input: z.object({
+    summary: z.boolean().default(false),
+    includeIndexes: z
+      .boolean()
+      .default(false)
+      .describe('Of the whole graph, or of the page if you set a limit or offset'),
+    nodesLimit: pageLimit,
+    nodesOffset: offset,
+    edgesLimit: pageLimit,
+    edgesOffset: offset,
+    listsLimit: pageLimit.describe('For aliases, issues and the other lists'),
+    listsOffset: offset,
+  }),
+  annotations: READS,
+  async run(args, { vault }) {
+    const graph = await vault.read();
+    const summary = summaryOf(graph);
+    if (args.summary) return summary;
+    const { nodesLimit, nodesOffset, edgesLimit, edgesOffset } = args;
+    const nodes = pageOf(
+      graph.concepts,
+      { limit: nodesLimit, offset: nodesOffset, bytes: BYTES.nodes },
+      nodeRow,
+    );
+    const edgeRequest = { limit: edgesLimit, offset: edgesOffset, bytes: BYTES.edges };
+    const edges = pageOfStream(
+      artifact.allEdges(graph),
+      graph.view(Census).totals.edges,
+      edgeRequest,
+      artifact.edgeRow,
+    );
+    const isPaged = [nodesLimit, nodesOffset, edgesLimit, edgesOffset].some(Boolean);
+    const indexes = (): Answer =>
+      isPaged ? artifact.indexesOf(graph, nodes.items, edges.items) : wholeIndexes(graph);
+    return {
+      ...summary,
+      nodes: nodes.rows,
+      nodesPagination: nodes.pagination,
+      edges: edges.rows,
+      edgesPagination: edges.pagination,
+      ...lesserLists(graph, { limit: args.listsLimit, offset: args.listsOffset }),
+      indexes: args.includeIndexes ? indexes() : undefined,
+    };
+  },
+});

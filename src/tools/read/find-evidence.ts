@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { shorten } from '../../model/values.js';
+import { missingConceptHint } from '../../graph/lookup.js';
+import { isConcept } from '../../graph/vertex.js';
+import { bodyOf, firstParagraph } from '../../notes/prose.js';
+import { type Evidence, findEvidence as rankEvidence } from '../../query/evidence.js';
+import { limit, name, offset } from '../arguments.js';
+import { pageFields, pageOf } from '../budget.js';
+import { refOf } from '../rows.js';
+import { type Answer, defineTool, READS } from '../tool.js';
+
+const EXCERPT_CHARS = 200;
+
+function evidenceRow({ vertex, matchedIn, score }: Evidence): Answer {
+  const prose = firstParagraph(vertex.note);
+  const cut =
+    prose.length > EXCERPT_CHARS ? { excerptTruncated: true, bodyChars: bodyOf(vertex.note).length } : {};
+  return {
+    ...refOf(vertex),
+    isNode: isConcept(vertex),
+    matchedIn,
+    score,
+    excerpt: shorten(prose, EXCERPT_CHARS),
+    ...cut,
+  };
+}
+
+export const findEvidence = defineTool({
+  name: 'find_evidence',
+  description:
+    'The notes that hold a phrase, ranked: in the title, then the frontmatter, then the body. Plain notes are included, with isNode:false.',
+  input: z.object({
+    title: name.describe('The phrase'),
+    nodesOnly: z.boolean().default(false),
+    limit,
+    offset,
+  }),
+  annotations: READS,
+  async run(args, { vault }) {
+    const graph = await vault.read();
+    const found = rankEvidence(graph, args.title, args.nodesOnly);
+    const page = pageOf(found, args, evidenceRow);
+    const growthHint = found.length === 0 ? missingConceptHint(graph, args.title) : undefined;
+    return { query: args.title, ...pageFields(page), matches: page.rows, growthHint };
+  },
+});

@@ -1,0 +1,168 @@
+import { z } from 'zod';
+import { toFailure, VaultError } from '../../model/errors.js';
+import { parseUid } from '../../model/uid.js';
+import { quote, shorten, unlessEmpty } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { requireConcept, requireNote } from '../../graph/lookup.js';
+import { problemsOf } from '../../graph/validate.js';
+import { isConcept, type Vertex } from '../../graph/vertex.js';
+import { lineOf } from '../../notes/locate.js';
+import { type Note, revisionOf } from '../../notes/note.js';
+import { afterBlankLines, bodyOf, findSection, firstParagraph, sectionsOf } from '../../notes/prose.js';
+import { name } from '../arguments.js';
+import { ANSWER_BYTES, bytesOf, fit } from '../budget.js';
+import { issueRow, outgoingRow, refOf, targetsOf } from '../rows.js';
+import { type Answer, defineTool, READS } from '../tool.js';
+
+const EXCERPT_CHARS = 800;
+const MOST_WARNINGS = 10;
+const MOST_CONCEPTS = { excerpt: 50, outline: 50, full: 20 };
+const CUT_HINT = 'body:"full" returns all of a note, and find_neighbors pages its edges.';
+
+const bodyMode = z.enum(['excerpt', 'full', 'outline']).default('excerpt');
+type BodyMode = z.output<typeof bodyMode>;
+
+function bodyFields(note: Note, mode: BodyMode, sectionName?: string): Answer {
+  const body = bodyOf(note);
+  const info = (shown: string, text: string): Answer => ({
+    mode: shown,
+    totalChars: body.length,
+    returnedChars: text.length,
+    truncated: text.trim().length < body.trim().length,
+  });
+  if (sectionName !== undefined) {
+    const { heading, content } = findSection(note, sectionName);
+    const text = note.text
+      .slice(Math.min(afterBlankLines(note.text, content.start), content.end), content.end)
+      .trimEnd();
+    return { section: heading.text, body: text, bodyInfo: info('section', text) };
+  }
+  if (mode === 'full') return { body, bodyInfo: info(mode, body) };
+  if (mode === 'excerpt') {
+    const excerpt = shorten(firstParagraph(note), EXCERPT_CHARS);
+    return { excerpt, bodyInfo: info(mode, excerpt) };
+  }
+  const outline = sectionsOf(note).map(({ heading, content }) => ({
+    heading: heading.text,
+    level: heading.level,
+    line: lineOf(note, { offset: heading.start }),
+    chars: content.end - content.start,
+  }));
+  return { outline, bodyInfo: info(mode, '') };
+}
+
+/** One entry for each relation key, as in Ontology Atlas, which has none for `broader` unless it is used. */
+function neighboursOf(graph: Graph, vertex: Vertex): Answer {
+  const entries = graph.vocabulary.relations.flatMap(({ key, single }) => {
+    const targets = targetsOf(vertex, key);
+    return key === 'broader' && targets.length === 0
+      ? []
+      : [[key, single ? (targets[0] ?? null) : targets] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+export function describeNote(graph: Graph, vertex: Vertex, mode: BodyMode, section?: string): Answer {
+  const { slug, note, out } = vertex;
+  const problems = problemsOf(graph, vertex);
+  const warnings = problems.slice(0, MOST_WARNINGS).map((problem) => issueRow(note, problem));
+  const { hasOutbound } = refOf(vertex);
+  return {
+    uid: note.uid,
+    slug,
+    isNode: isConcept(vertex),
+    frontmatter: note.fields,
+    ...bodyFields(note, mode, section),
+    neighbors: neighboursOf(graph, vertex),
+    outgoingEdges: out.map(outgoingRow),
+    hasOutbound,
+    mtime: note.mtime,
+    revision: revisionOf(note),
+    warnings: unlessEmpty(warnings),
+    warningCount: problems.length > MOST_WARNINGS ? problems.length : undefined,
+  };
+}
+
+function select(graph: Graph, by: 'slug' | 'uid', value: string): Vertex {
+  if (by === 'slug') return requireNote(graph, value);
+  if (!parseUid(value))
+    throw new VaultError('invalid_arguments', `${quote(value)} is not a UUID. Pass a name as slug.`);
+  return requireConcept(graph, value, 'uid');
+}
+
+function exactlyOne<T>(
+  given: { slug: T | undefined; uid: T | undefined },
+  names: string,
+): ['slug' | 'uid', T] {
+  if (given.slug !== undefined && given.uid === undefined) return ['slug', given.slug];
+  if (given.uid !== undefined && given.slug === undefined) return ['uid', given.uid];
+  throw new VaultError('invalid_arguments', `Give exactly one of ${names}.`);
+}
+
+export const getConcept = defineTool({
+  name: 'get_concept',
+  description:
+    'Reads one note by any of its names or by uid: frontmatter, edges with their reasons, problems, and the mtime and revision that guard a write. The body is only its first paragraph unless you ask for more.',
+  input: z.object({
+    slug: name.optional(),
+    uid: name.optional(),
+    body: bodyMode.describe('outline lists the headings'),
+    section: name.optional().describe('Return only the text under this heading'),
+  }),
+  annotations: READS,
+  async run({ slug, uid, body, section }, { vault }) {
+    const selector = exactlyOne({ slug, uid }, 'slug and uid');
+    const graph = await vault.read();
+    const answer = describeNote(graph, select(graph, ...selector), body, section);
+    // Text that was asked for is never cut: a caller may write it back.
+    return body === 'full' || section !== undefined ? answer : fit(answer, ANSWER_BYTES, CUT_HINT);
+  },
+});
+
+/** Past the budget a row only names its note, so that every row keeps its place. */
+function withinBudget(rows: readonly { full: Answer; brief: Answer }[]): Answer {
+  let room = ANSWER_BYTES - bytesOf(rows.map(({ brief }) => brief));
+  const concepts = rows.map(({ full, brief }) => {
+    const extra = bytesOf(full) - bytesOf(brief);
+    if (extra > room) return brief;
+    room -= extra;
+    return full;
+  });
+  const omitted = concepts.filter((row) => row.omitted).length;
+  const hint = `${omitted} rows marked omitted did not fit in 24 KB. Ask for those again.`;
+  return omitted > 0 ? { concepts, limited: true, hint } : { concepts };
+}
+
+export const getConcepts = defineTool({
+  name: 'get_concepts',
+  description:
+    'get_concept for up to 50 notes, or 20 with full bodies. Rows keep their order, and one that fails has ok:false.',
+  input: z.object({
+    slugs: z.array(z.string()).max(MOST_CONCEPTS.excerpt).optional(),
+    uids: z.array(z.string()).max(MOST_CONCEPTS.excerpt).optional(),
+    body: bodyMode,
+  }),
+  annotations: READS,
+  async run({ slugs, uids, body }, { vault }) {
+    const [by, values] = exactlyOne({ slug: slugs, uid: uids }, 'slugs and uids');
+    if (values.length > MOST_CONCEPTS[body]) {
+      throw new VaultError(
+        'invalid_arguments',
+        `With body:"${body}", ask for at most ${MOST_CONCEPTS[body]} notes at a time.`,
+      );
+    }
+    const graph = await vault.read();
+    const rows = values.map((value) => {
+      try {
+        const vertex = select(graph, by, value);
+        const full = { ok: true, ...describeNote(graph, vertex, body) };
+        const brief = { ok: true, uid: vertex.note.uid, slug: vertex.slug, omitted: true };
+        return { full: body === 'full' ? full : fit(full, ANSWER_BYTES / 2, CUT_HINT), brief };
+      } catch (error) {
+        const full = { [by]: shorten(value, 200), ...toFailure(error) };
+        return { full, brief: { [by]: full[by], ok: false, errorCode: full.errorCode, omitted: true } };
+      }
+    });
+    return body === 'full' ? { concepts: rows.map(({ full }) => full) } : withinBudget(rows);
+  },
+});

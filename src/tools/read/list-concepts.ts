@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { shorten } from '../../model/values.js';
+import type { Concept } from '../../graph/vertex.js';
+import { firstParagraph } from '../../notes/prose.js';
+import { inDomain, ofKind, type Predicate } from '../../query/filter/evaluate.js';
+import { kindName, limit, name, offset } from '../arguments.js';
+import { pageOf } from '../budget.js';
+import { refWithLists, vaultWarnings } from '../rows.js';
+import { type Answer, defineTool, READS } from '../tool.js';
+
+const SUMMARY_CHARS = 200;
+
+function withSummary(concept: Concept): Answer {
+  const prose = firstParagraph(concept.note);
+  const summaryTruncated = prose.length > SUMMARY_CHARS || undefined;
+  return { ...refWithLists(concept), summary: shorten(prose, SUMMARY_CHARS) || undefined, summaryTruncated };
+}
+
+export const listConcepts = defineTool({
+  name: 'list_concepts',
+  description: 'Lists nodes in slug order. Follow pagination.nextOffset for the rest.',
+  input: z.object({
+    kind: kindName.optional(),
+    domain: name.optional(),
+    since: z.number().optional().describe('Only notes whose mtime is later, in epoch milliseconds'),
+    summary: z.boolean().default(false).describe("Add the start of each note's prose"),
+    limit,
+    offset,
+  }),
+  annotations: READS,
+  async run(args, { vault }) {
+    const graph = await vault.read();
+    const { kind, domain, since } = args;
+    const tests: Predicate[] = [];
+    if (kind !== undefined) tests.push(ofKind(graph, kind));
+    if (domain !== undefined) tests.push(inDomain(graph, domain));
+    if (since !== undefined) tests.push(({ note }) => note.mtime > since);
+    const matches =
+      tests.length > 0
+        ? graph.concepts.filter((concept) => tests.every((test) => test(concept)))
+        : graph.concepts;
+    const { rows, pagination } = pageOf(matches, args, args.summary ? withSummary : refWithLists);
+    const { total, returned, hasMore } = pagination;
+    return {
+      total,
+      returned,
+      limited: hasMore,
+      vaultRoot: vault.roots.vault,
+      nodes: rows,
+      pagination,
+      vaultWarnings: vaultWarnings(graph),
+    };
+  },
+});

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { sortedRecord } from '../../model/values.js';
+import { PRODUCT } from '../../model/version.js';
+import { Census } from '../../graph/census.js';
+import { defineTool, READS } from '../tool.js';
+
+export const connectionInfo = defineTool({
+  name: 'connection_info',
+  description:
+    'Which vault and repository this server works on, how it found them, and which tools it offers.',
+  input: z.object({}),
+  annotations: READS,
+  run(_, { vault, tools }) {
+    const { roots, readOnly, freshness } = vault;
+    return Promise.resolve({
+      vaultRoot: roots.vault,
+      repoRoot: roots.repo,
+      vaultResolution: roots.vaultResolution,
+      repoResolution: roots.repoResolution,
+      sameRoot: roots.vault === roots.repo,
+      restartRequiredForRootChange: true,
+      server: {
+        ...PRODUCT,
+        readOnly,
+        freshness,
+        toolCount: tools.length,
+        toolNames: tools.map(({ name }) => name),
+      },
+    });
+  },
+});
+
+export const listKinds = defineTool({
+  name: 'list_kinds',
+  description: 'How many nodes the vault has, by kind.',
+  input: z.object({}),
+  annotations: READS,
+  async run(_, { vault }) {
+    const graph = await vault.read();
+    const { byKind, referencedOnly } = graph.view(Census);
+    const [total, referencedOnlyTotal] = [graph.concepts.length, referencedOnly.entries.size];
+    return {
+      total,
+      byKind: sortedRecord(byKind.entries),
+      referencedOnlyTotal,
+      conceptsIncludingReferenced: total + referencedOnlyTotal,
+    };
+  },
+});

@@ -1,0 +1,128 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { pathOfSlug } from '../../model/slug.js';
+import { groupBy, sortedRecord, unique, unlessEmpty } from '../../model/values.js';
+import { findPathDrift, type PathClaim } from '../../code/path-drift.js';
+import type { Graph } from '../../graph/graph.js';
+import { allProblems, hasError, type NoteProblems } from '../../graph/validate.js';
+import { lineOf } from '../../notes/locate.js';
+import { interruptedChanges } from '../../vault/history.js';
+import type { Skipped } from '../../vault/mirror.js';
+import { requireFolder } from '../../vault/roots.js';
+import type { Vault } from '../../vault/vault.js';
+import { limit as rowLimit, name, offset } from '../arguments.js';
+import { pageFields, pageOf } from '../budget.js';
+import { type IssueRow, issueRow } from '../rows.js';
+import { type Answer, defineTool, READS } from '../tool.js';
+
+const MOST_ISSUES_PER_NOTE = 20;
+const BYTES = { problems: 13_000, drifts: 3500, filesPerCode: 150, skipped: 800 };
+
+type ProblemRow = { slug: string; file: string; issues: IssueRow[]; issueCount?: number };
+type DriftRow = { slug: string; kind: string; key: string; missingPath: string; line: number };
+
+export type ValidationReport = Answer & {
+  scanned: number;
+  problems: ProblemRow[];
+  summary: Answer & { problemFiles: number; errorFiles: number };
+  pathDrift: Answer & { drifts: DriftRow[] };
+  skipped?: readonly Skipped[];
+  interruptedChanges?: Readonly<ReturnType<typeof interruptedChanges>>;
+};
+
+interface ReportRequest {
+  readonly repoRoot: string;
+  readonly limit?: number;
+  readonly offset?: number;
+  readonly driftOffset?: number;
+}
+
+function problemRow({ slug, vertex, problems }: NoteProblems, most: number): ProblemRow {
+  const errorsFirst = problems.toSorted(
+    (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
+  );
+  const issues = errorsFirst.slice(0, most).map((problem) => issueRow(vertex.note, problem));
+  return {
+    slug,
+    file: pathOfSlug(slug),
+    issues,
+    issueCount: problems.length > most ? problems.length : undefined,
+  };
+}
+
+function summarize(rows: readonly NoteProblems[]): ValidationReport['summary'] {
+  const all = rows.flatMap(({ slug, problems }) => problems.map((problem) => ({ ...problem, slug })));
+  const byCode = [...groupBy(all, ({ code }) => code)].map(([code, problems]) => {
+    const slugs = unique(problems.map(({ slug }) => slug));
+    const files = pageOf(slugs, { bytes: BYTES.filesPerCode }, (slug) => slug).rows;
+    const fileCount = files.length < slugs.length ? slugs.length : undefined;
+    return [
+      code,
+      { severity: hasError(problems) ? 'error' : 'warning', count: problems.length, files, fileCount },
+    ] as const;
+  });
+  const errorFiles = rows.filter(({ problems }) => hasError(problems)).length;
+  return {
+    problemFiles: rows.length,
+    errorFiles,
+    warningFiles: rows.length - errorFiles,
+    byCode: sortedRecord(byCode),
+  };
+}
+
+function driftRow({ concept: { slug, note }, key, path }: PathClaim): DriftRow {
+  return { slug, kind: note.kind, key, missingPath: path, line: lineOf(note, { key, value: path }) };
+}
+
+function pathDrift(
+  graph: Graph,
+  { repoRoot, limit, driftOffset }: ReportRequest,
+): ValidationReport['pathDrift'] {
+  const { checked, missing } = findPathDrift(graph, repoRoot);
+  const page = pageOf(missing, { limit, offset: driftOffset, bytes: BYTES.drifts }, driftRow);
+  return {
+    repoRoot,
+    checked: true,
+    nodesScanned: graph.concepts.length,
+    pathsChecked: checked,
+    ...pageFields(page),
+    drifts: page.rows,
+  };
+}
+
+export function validationReport(vault: Vault, graph: Graph, request: ReportRequest): ValidationReport {
+  const rows = allProblems(graph).toSorted(
+    (a, b) => Number(hasError(b.problems)) - Number(hasError(a.problems)),
+  );
+  const most = request.limit === undefined ? MOST_ISSUES_PER_NOTE : Infinity;
+  const page = pageOf(rows, { ...request, bytes: BYTES.problems }, (row) => problemRow(row, most));
+  const skipped = pageOf(vault.skipped, { limit: request.limit, bytes: BYTES.skipped }, (row) => row);
+  return {
+    scanned: graph.notes.length,
+    problems: page.rows,
+    ...pageFields(page),
+    summary: summarize(rows),
+    pathDrift: pathDrift(graph, request),
+    skipped: unlessEmpty(skipped.rows),
+    skippedCount: skipped.pagination.hasMore ? vault.skipped.length : undefined,
+    interruptedChanges: unlessEmpty(interruptedChanges(vault.roots.vault).slice(0, 3)),
+  };
+}
+
+export const validateVault = defineTool({
+  name: 'validate_vault',
+  description:
+    'Every problem in the vault with its file, line and repair, notes with errors first, and the path: values that the repository no longer has.',
+  input: z.object({
+    repoRoot: name.optional().describe('Check paths against this folder'),
+    limit: rowLimit,
+    offset,
+    driftOffset: offset,
+  }),
+  annotations: READS,
+  async run(args, { vault }) {
+    const folder = resolve(vault.roots.repo, args.repoRoot ?? '.');
+    const repoRoot = requireFolder(folder, 'repository', 'Leave repoRoot out to use the usual one.');
+    return validationReport(vault, await vault.read(), { ...args, repoRoot });
+  },
+});

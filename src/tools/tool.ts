@@ -1,0 +1,41 @@
+import type { z } from 'zod';
+import type { Vault } from '../vault/vault.js';
+
+export type Answer = Record<string, unknown>;
+
+/** All that a tool may reach beyond its arguments. */
+export interface Deps {
+  readonly vault: Vault;
+  /** Who is calling, for `created_by` and the activity log. */
+  readonly agent: string;
+  /** The tools on offer to this caller. */
+  readonly tools: readonly Tool[];
+  readonly signal?: AbortSignal;
+  readonly progress?: (done: number, total: number, message?: string) => void;
+}
+
+export interface Annotations {
+  readonly readOnlyHint: boolean;
+  readonly destructiveHint?: boolean;
+  readonly idempotentHint?: boolean;
+  readonly openWorldHint: false;
+}
+
+export const READS: Annotations = { readOnlyHint: true, openWorldHint: false };
+export const ADDS: Annotations = { readOnlyHint: false, destructiveHint: false, openWorldHint: false };
+export const DESTROYS: Annotations = { readOnlyHint: false, destructiveHint: true, openWorldHint: false };
+
+/** The MCP listing, `ontovault call`, the library and docs/tools.md all derive from these values. */
+export interface Tool<Name extends string = string, Input extends z.ZodObject = z.ZodObject> {
+  readonly name: Name;
+  readonly description: string;
+  readonly input: Input;
+  readonly annotations: Annotations;
+  run(args: z.output<Input>, deps: Deps): Promise<Answer>;
+}
+
+export function defineTool<const Name extends string, Input extends z.ZodObject>(
+  tool: Tool<Name, Input>,
+): Tool<Name, Input> {
+  return tool;
+}

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import type { Slug } from '../../model/slug.js';
+import { plural } from '../../model/values.js';
+import { absorb, BACKUP_SUFFIX, type SectionPlan, titleOfSource } from '../../plans/absorb/absorb.js';
+import { type NamedFile, readMarkdownFile } from '../../vault/outside-file.js';
+import { statsOf } from '../../vault/preflight.js';
+import { portableRelative } from '../../vault/roots.js';
+import { name } from '../arguments.js';
+import { ANSWER_BYTES } from '../budget.js';
+import { type Answer, defineTool, DESTROYS } from '../tool.js';
+import { filePathOf } from './add-concept.js';
+import { CONFIRM, write } from './writing.js';
+
+function tally(sections: readonly SectionPlan[]): Record<string, number> {
+  const count = (test: (section: SectionPlan) => boolean): number => sections.filter(test).length;
+  return {
+    total: sections.length,
+    absorbed: count(({ action }) => action === 'absorb'),
+    suggested: count(({ action }) => action === 'suggest'),
+    injectionSuspect: count(({ injectionSuspect }) => injectionSuspect),
+    unclassified: count(({ action, injectionSuspect }) => action === 'skip' && !injectionSuspect),
+  };
+}
+
+function obstacle(
+  { file, outsideRepo }: NamedFile,
+  allowOutsideRepo: boolean,
+  backupPath: string | undefined,
+): VaultError | undefined {
+  if (outsideRepo && !allowOutsideRepo) {
+    return new VaultError(
+      'invalid_arguments',
+      `${file} is outside the repository. Review the preview, then pass allowOutsideRepo:true.`,
+    );
+  }
+  if (backupPath === undefined || !statsOf(backupPath)) return undefined;
+  return new VaultError(
+    'conflict',
+    `The backup ${backupPath} already exists. Move it away, or pass keepSource:true.`,
+  );
+}
+
+export const absorbDocument = defineTool({
+  name: 'absorb_document',
+  description:
+    'Turns the rules in a file such as AGENTS.md into policy documents, one for each "##" section, linked to the concepts they name. Architecture sections become suggestions only, and suspected prompt injection is left alone. The file is backed up, and keeps every other section. Previews unless confirm is true.',
+  input: z.object({
+    filePath: name.describe('Absolute, or from the repository root'),
+    keepSource: z.boolean().default(false).describe('Leave the file as it is'),
+    allowOutsideRepo: z.boolean().default(false),
+    ...CONFIRM,
+  }),
+  annotations: DESTROYS,
+  run: (args, deps) =>
+    write({ tool: 'absorb_document', args, deps }, (draft) => {
+      const { roots } = deps.vault;
+      const source = readMarkdownFile(roots, args.filePath);
+      const sections = absorb(draft, source, { keepSource: args.keepSource, agent: deps.agent });
+      const backupPath = draft.otherFiles.length > 0 ? source.file + BACKUP_SUFFIX : undefined;
+      const slugs = sections
+        .filter((each) => each.action === 'absorb' && !each.alreadyAbsorbed)
+        .map((each) => each.targetSlug as Slug);
+      const sourceLabel = portableRelative(roots.repo, source.file);
+      if (sections.length === 0)
+        draft.warnings.push('The file has no "##" headings, so it has no sections to absorb.');
+      const outsideRepo = source.outsideRepo || undefined;
+      const found = {
+        filePath: source.file,
+        outsideRepo,
+        sourceLabel,
+        title: titleOfSource(source),
+        summary: tally(sections),
+        sections,
+      };
+      const written = (): Answer => ({
+        written: slugs.map((slug) => ({ slug, filePath: filePathOf(deps, slug) })),
+        backupPath,
+      });
+      return {
+        target: sourceLabel,
+        summary: `Absorbed ${plural(slugs.length, 'section')} of ${sourceLabel}`,
+        blocked: obstacle(source, args.allowOutsideRepo, backupPath),
+        bytes: ANSWER_BYTES,
+        fields: (applied) => (applied ? { ...found, ...written() } : found),
+      };
+    }),
+});

@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { fold, pathOfSlug, type Slug } from '../../model/slug.js';
+import { plural, quote, unlessEmpty } from '../../model/values.js';
+import { conceptWarnings, titleWarnings } from '../../plans/advice.js';
+import { addConcept as planConcept } from '../../plans/concepts.js';
+import type { Draft } from '../../plans/draft.js';
+import type { Concept } from '../../graph/vertex.js';
+import { name, writableKindName } from '../arguments.js';
+import { ANSWER_BYTES } from '../budget.js';
+import { ADDS, type Answer, defineTool, type Deps } from '../tool.js';
+import { BATCH, batchRows, runBatch } from './batch.js';
+import { DRY_RUN, write } from './writing.js';
+
+export function filePathOf({ vault }: Deps, slug: Slug): string {
+  return join(vault.roots.vault, pathOfSlug(slug));
+}
+
+const conceptRow = z.object({
+  slug: name.describe('The file to create, without .md, such as capabilities/checkout'),
+  kind: writableKindName,
+  title: name,
+  domain: name.optional(),
+  capabilities: z.array(name).max(500).optional(),
+  elements: z.array(name).max(500).optional(),
+  path: name.optional().describe('The source file or folder, from the repository root'),
+  body: z.string().optional(),
+  labels: z
+    .record(z.string().regex(/^[a-z]{2,3}(?:[-_]\w{2,8})?$/i, 'must be a language code'), name)
+    .optional()
+    .describe('Display names by language'),
+  frontmatter: z.record(z.string(), z.unknown()).optional().describe('Any other keys'),
+  uid: name.optional().describe('Only to bring back a deleted node'),
+});
+
+function addRow(draft: Draft, row: z.output<typeof conceptRow>, agent: string): Concept {
+  const { slug, kind, title, body, labels = {}, frontmatter, ...keys } = row;
+  const display = Object.entries(labels).map(([locale, label]) => [`display_${locale}`, label] as const);
+  const given = Object.entries(keys).filter(([, value]) => value !== undefined);
+  const fields = { ...frontmatter, ...Object.fromEntries([...display, ...given]) };
+  return planConcept(draft, { slug, kind, title, body, fields, agent });
+}
+
+function addedFields(deps: Deps, { slug, note }: Concept): Answer {
+  return { slug, uid: note.uid, filePath: filePathOf(deps, slug) };
+}
+
+export const addConcept = defineTool({
+  name: 'add_concept',
+  description:
+    'Creates a node. Give a capability or element its domain. Title it by its role, and put a file name in path. Warns when the title is nearly that of another node: patch that one instead.',
+  input: conceptRow.extend(DRY_RUN),
+  annotations: ADDS,
+  run: ({ dryRun, planId, ...row }, deps) =>
+    write({ tool: 'add_concept', args: { dryRun, planId }, deps }, (draft) => {
+      const added = addRow(draft, row, deps.agent);
+      draft.warnings.push(...titleWarnings(draft.graph, added), ...conceptWarnings(draft.graph, added));
+      const { slug } = added;
+      return {
+        target: slug,
+        summary: `Added ${added.note.kind} ${slug}`,
+        subject: slug,
+        fields: addedFields(deps, added),
+      };
+    }),
+});
+
+export const addConcepts = defineTool({
+  name: 'add_concepts',
+  description:
+    'add_concept for up to 50 rows, as one change. Each row takes its arguments and gets its own result.',
+  input: z.object({ concepts: batchRows, ...BATCH }),
+  annotations: ADDS,
+  run: (args, deps) =>
+    write({ tool: 'add_concepts', args, deps }, (draft) => {
+      const seen = new Map<string, { rowName: string; concept: Concept; warnings: string[] }>();
+      const batch = {
+        name: 'concepts',
+        rows: args.concepts,
+        schema: conceptRow,
+        atomic: args.atomic,
+        echoed: ['slug'],
+      };
+      const results = runBatch(draft, batch, (row, rowName) => {
+        const firstSeenAt = seen.get(fold(row.slug))?.rowName;
+        if (firstSeenAt)
+          throw new VaultError('conflict', `${quote(row.slug)} is already in ${firstSeenAt}.`, {
+            firstSeenAt,
+          });
+        const concept = addRow(draft, row, deps.agent);
+        seen.set(fold(row.slug), { rowName, concept, warnings: titleWarnings(draft.graph, concept) });
+        return { ...addedFields(deps, concept), changed: !args.dryRun };
+      });
+      // A reference to a later row dangles only until that row is added, so these warnings wait for the end.
+      const concepts = results.map((row) => {
+        const added = row.ok ? seen.get(fold(String(row.slug))) : undefined;
+        return added
+          ? {
+              ...row,
+              warnings: unlessEmpty([...added.warnings, ...conceptWarnings(draft.graph, added.concept)]),
+            }
+          : row;
+      });
+      const target = [...seen.values()].map(({ concept }) => concept.slug).join(', ');
+      return {
+        target,
+        summary: `Added ${plural(seen.size, 'concept')}`,
+        fields: { concepts },
+        bytes: ANSWER_BYTES,
+      };
+    }),
+});

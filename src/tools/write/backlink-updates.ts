@@ -1,0 +1,32 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Slug } from '../../model/slug.js';
+import { ownField } from '../../model/values.js';
+import type { Note } from '../../notes/note.js';
+import { bodyOf } from '../../notes/prose.js';
+import type { Draft } from '../../plans/draft.js';
+import { pageOf } from '../budget.js';
+import type { Answer } from '../tool.js';
+
+const UPDATES_BYTES = 6000;
+
+function updateRow({ before, after }: { before: Note; after: Note }): Answer {
+  const keys = Object.keys(before.fields).filter(
+    (key) => !isDeepStrictEqual(before.fields[key], ownField(after.fields, key)),
+  );
+  return {
+    slug: after.slug,
+    title: after.title,
+    beforeKeys: keys.map((key) => ({ key, before: before.fields[key] })),
+    afterKeys: keys.map((key) => ({ key, after: ownField(after.fields, key) ?? null })),
+    bodyChanged: bodyOf(before) !== bodyOf(after),
+  };
+}
+
+/** The notes whose mentions a move rewrote: all that it changed, except the one that it was about. */
+export function backlinkUpdates(draft: Draft, subject: Slug): Answer {
+  const changed = draft.noteChanges.flatMap(({ slug, before, after }) =>
+    before && after && slug !== subject ? { before, after } : [],
+  );
+  const { rows, pagination } = pageOf(changed, { bytes: UPDATES_BYTES }, updateRow);
+  return { updates: rows, totalUpdated: changed.length, limited: pagination.hasMore || undefined };
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { plural, quote, quoteSome } from '../../model/values.js';
+import { type Backlink, backlinksOf } from '../../graph/links.js';
+import { requireExactConcept } from '../../graph/lookup.js';
+import { bodyOf } from '../../notes/prose.js';
+import { changeNotes } from '../../plans/change-notes.js';
+import { name } from '../arguments.js';
+import { ANSWER_BYTES, bytesOf, pageOf, WRITE_ANSWER_BYTES } from '../budget.js';
+import { backlinkRow } from '../rows.js';
+import { defineTool, DESTROYS } from '../tool.js';
+import { filePathOf } from './add-concept.js';
+import { checkGuards, CONFIRM, GUARDS, write } from './writing.js';
+
+const BACKLINK_BYTES = 800;
+
+function stillNamed(slug: string, backlinks: readonly Backlink[]): VaultError {
+  const slugs = backlinks.map(({ source }) => source.slug);
+  const message = `${quote(slug)} is still named by ${plural(slugs.length, 'note')}: ${quoteSome(slugs, 3)}. Remove those references, use merge_concepts, or pass force:true to leave them dangling.`;
+  return new VaultError('tool_error', message, { backlinkCount: slugs.length });
+}
+
+export const deleteConcept = defineTool({
+  name: 'delete_concept',
+  description:
+    'Deletes a node and returns its content. Refuses while other notes name it, unless force is true. Previews unless confirm is true.',
+  input: z.object({
+    slug: name.describe('The exact slug, or the uid'),
+    force: z.boolean().default(false),
+    ...GUARDS,
+    ...CONFIRM,
+  }),
+  annotations: DESTROYS,
+  run: (args, deps) =>
+    write({ tool: 'delete_concept', args, deps }, (draft) => {
+      const concept = requireExactConcept(draft.graph, args.slug);
+      const { slug, note } = concept;
+      checkGuards(deps, note, args);
+      const backlinks = backlinksOf(draft.graph, concept);
+      const { rows } = pageOf(backlinks, { bytes: BACKLINK_BYTES }, backlinkRow);
+      changeNotes(draft, { remove: [slug] });
+
+      const known = {
+        uid: note.uid,
+        slug,
+        filePath: filePathOf(deps, slug),
+        backlinkCount: backlinks.length,
+      };
+      const captured = { frontmatter: note.fields, body: bodyOf(note) };
+      // Only a whole note can be added back, so it gets the room if that is enough. Otherwise undo_change is the way.
+      const isWhole = args.confirm && bytesOf(captured) < ANSWER_BYTES - 2 * WRITE_ANSWER_BYTES;
+      return {
+        target: slug,
+        summary: `Deleted ${slug}`,
+        blocked: backlinks.length > 0 && !args.force ? stillNamed(slug, backlinks) : undefined,
+        bytes: isWhole ? ANSWER_BYTES : undefined,
+        fields: (applied) =>
+          applied
+            ? { ...known, forced: backlinks.length > 0, backlinksAtDelete: rows, captured }
+            : { ...known, backlinks: rows },
+      };
+    }),
+});

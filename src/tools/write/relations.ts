@@ -1,0 +1,149 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { plural, quote, unique } from '../../model/values.js';
+import { type RelationSpec, typeOf } from '../../model/vocabulary.js';
+import { requireConcept } from '../../graph/lookup.js';
+import type { Draft } from '../../plans/draft.js';
+import * as plans from '../../plans/relations.js';
+import { name, relationType } from '../arguments.js';
+import { ANSWER_BYTES } from '../budget.js';
+import { ADDS, type Answer, defineTool, type Deps, DESTROYS } from '../tool.js';
+import { BATCH, batchRows, runBatch } from './batch.js';
+import { checkGuards, CONFIRM, DRY_RUN, GUARDS, type Outcome, write } from './writing.js';
+
+const why = z.string().max(300).optional().describe('One sentence. A new depends_on needs it');
+const relationRow = z.object({ from: name, to: name, type: relationType, why, ...GUARDS });
+
+function endFields(end: plans.End, relation: RelationSpec): Answer {
+  return { to: typeof end === 'string' ? end : end.slug, type: typeOf(relation), key: relation.key };
+}
+
+function addRow(
+  draft: Draft,
+  row: z.output<typeof relationRow>,
+  deps: Deps,
+): Omit<Outcome, 'fields'> & { fields: Answer } {
+  const { graph } = draft;
+  const relation = graph.vocabulary.requireRelation(row.type);
+  const [from, to] = [requireConcept(graph, row.from, 'from'), requireConcept(graph, row.to, 'to')];
+  checkGuards(deps, draft.original(from), row);
+  const isNew = plans.addRelation(draft, { from, relation, to, why: row.why });
+  const fields = { from: from.slug, ...endFields(to, relation), alreadyExists: isNew ? undefined : true };
+  return {
+    target: from.slug,
+    subject: from.slug,
+    summary: `Added ${from.slug} ${typeOf(relation)} ${to.slug}`,
+    why: row.why,
+    fields,
+  };
+}
+
+export const addRelation = defineTool({
+  name: 'add_relation',
+  description: 'Relates one node to another, in the note of from. Repeating it changes nothing.',
+  input: relationRow.extend(DRY_RUN),
+  annotations: { ...ADDS, idempotentHint: true },
+  run: (args, deps) => write({ tool: 'add_relation', args, deps }, (draft) => addRow(draft, args, deps)),
+});
+
+export const addRelations = defineTool({
+  name: 'add_relations',
+  description:
+    'add_relation for up to 50 rows, as one change. Each row takes its arguments and gets its own result.',
+  input: z.object({ relations: batchRows, ...BATCH }),
+  annotations: { ...ADDS, idempotentHint: true },
+  run: (args, deps) =>
+    write({ tool: 'add_relations', args, deps }, (draft) => {
+      const batch = {
+        name: 'relations',
+        rows: args.relations,
+        schema: relationRow,
+        atomic: args.atomic,
+        echoed: ['from', 'to', 'type'],
+      };
+      const relations = runBatch(draft, batch, (row) => {
+        const { fields } = addRow(draft, row, deps);
+        return { changed: !fields.alreadyExists && !args.dryRun, ...fields };
+      });
+      const added = relations.filter((row) => row.ok && !row.alreadyExists);
+      const target = unique(added.map((row) => String(row.from))).join(', ');
+      return {
+        target,
+        summary: `Added ${plural(added.length, 'relation')}`,
+        fields: { relations },
+        bytes: ANSWER_BYTES,
+      };
+    }),
+});
+
+export const removeRelation = defineTool({
+  name: 'remove_relation',
+  description:
+    'Removes one relation and its reason. to may be a name that no longer resolves. Previews unless confirm is true.',
+  input: z.object({ from: name, to: name, type: relationType, ...GUARDS, ...CONFIRM }),
+  annotations: { ...DESTROYS, idempotentHint: true },
+  run: (args, deps) =>
+    write({ tool: 'remove_relation', args, deps }, (draft) => {
+      const { graph } = draft;
+      const relation = graph.vocabulary.requireRelation(args.type);
+      const from = requireConcept(graph, args.from, 'from');
+      checkGuards(deps, from.note, args);
+      const end = plans.requireEnd(graph, from, args.to, 'to');
+      const edge = plans.findEdge(from, relation.key, end);
+      const removedRationale = edge && plans.removeRelation(draft, edge);
+      const fields = {
+        exists: edge !== undefined,
+        from: from.slug,
+        ...endFields(end, relation),
+        removedRationale,
+      };
+      return {
+        target: from.slug,
+        subject: from.slug,
+        summary: `Removed ${from.slug} ${typeOf(relation)} ${plans.nameOfEnd(end)}`,
+        fields,
+      };
+    }),
+});
+
+export const replaceRelation = defineTool({
+  name: 'replace_relation',
+  description:
+    "Changes a relation's target or type in one step. Its reason carries over unless you give why. Previews unless confirm is true.",
+  input: z.object({
+    from: name,
+    oldTo: name,
+    oldType: relationType,
+    newTo: name,
+    newType: relationType,
+    why,
+    ...GUARDS,
+    ...CONFIRM,
+  }),
+  annotations: DESTROYS,
+  run: (args, deps) =>
+    write({ tool: 'replace_relation', args, deps }, (draft) => {
+      const { graph } = draft;
+      const oldRelation = graph.vocabulary.requireRelation(args.oldType, 'oldType');
+      const relation = graph.vocabulary.requireRelation(args.newType, 'newType');
+      const from = requireConcept(graph, args.from, 'from');
+      checkGuards(deps, from.note, args);
+      const oldEnd = plans.requireEnd(graph, from, args.oldTo, 'oldTo');
+      const old = plans.findEdge(from, oldRelation.key, oldEnd);
+      const was = `${typeOf(oldRelation)} ${plans.nameOfEnd(oldEnd)}`;
+      if (!old)
+        throw new VaultError(
+          'not_found',
+          `${quote(from.slug)} has no relation ${quote(was)}. get_concept lists those it has.`,
+        );
+      const to = requireConcept(graph, args.newTo, 'newTo');
+      plans.replaceRelation(draft, old, { from, relation, to, why: args.why });
+      const fields = {
+        from: from.slug,
+        oldRelation: endFields(oldEnd, oldRelation),
+        newRelation: endFields(to, relation),
+      };
+      const summary = `Replaced ${from.slug} ${was} with ${typeOf(relation)} ${to.slug}`;
+      return { target: from.slug, subject: from.slug, summary, why: args.why, fields };
+    }),
+});

@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { folderOf, type Slug, tailOf } from '../../model/slug.js';
+import { quote, quoteSome } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { requireExactConcept, requireExactNote } from '../../graph/lookup.js';
+import { bySlug, type Concept, domainOf, type Vertex } from '../../graph/vertex.js';
+import { setBody } from '../../notes/edit/body.js';
+import { requireWritable } from '../../notes/edit/checked.js';
+import type { Note } from '../../notes/note.js';
+import { putNote } from '../../plans/change-notes.js';
+import { patchFields } from '../../plans/concepts.js';
+import type { Draft } from '../../plans/draft.js';
+import { moveNote } from '../../plans/move.js';
+import { requireFreeSlug } from '../../plans/new-slug.js';
+import { name, writableKindName } from '../arguments.js';
+import { type Answer, defineTool, type Deps, DESTROYS } from '../tool.js';
+import { filePathOf } from './add-concept.js';
+import { backlinkUpdates } from './backlink-updates.js';
+import { checkGuards, CONFIRM, GUARDS, write } from './writing.js';
+
+/** Puts `note`, the vertex's own or an edit of it, at `newSlug`. Returns the slug that it ends up with. */
+function place(draft: Draft, vertex: Vertex, note: Note, newSlug: string, overwrite = false): Slug {
+  if (newSlug === vertex.slug) {
+    putNote(draft, note);
+    return vertex.slug;
+  }
+  const occupant = draft.graph.get(newSlug);
+  const replaced = overwrite && occupant !== vertex ? occupant : undefined;
+  const slug = requireFreeSlug(draft.graph, newSlug, replaced ? [vertex, replaced] : [vertex]);
+  if (replaced) {
+    requireWritable(replaced.note);
+    draft.warnings.push(
+      `The note at ${quote(replaced.slug)} is overwritten. merge_concepts would keep its uid.`,
+    );
+  }
+  if (slug === vertex.slug) putNote(draft, note);
+  else moveNote(draft, note, slug, replaced);
+  return slug;
+}
+
+function moveFields(draft: Draft, deps: Deps, note: Note, newSlug: Slug): Answer {
+  return {
+    uid: note.uid,
+    oldSlug: note.slug,
+    newSlug,
+    sourcePath: filePathOf(deps, note.slug),
+    targetPath: filePathOf(deps, newSlug),
+    backlinkUpdates: backlinkUpdates(draft, newSlug),
+  };
+}
+
+export const renameConcept = defineTool({
+  name: 'rename_concept',
+  description:
+    'Moves a note to a new slug and rewrites every relation and link to it. The uid stays, and the old slug still resolves. Previews unless confirm is true.',
+  input: z.object({
+    oldSlug: name.describe('The exact slug, or the uid'),
+    newSlug: name,
+    overwrite: z.boolean().default(false).describe('Replace a note that is at newSlug'),
+    ...GUARDS,
+    ...CONFIRM,
+  }),
+  annotations: DESTROYS,
+  run: (args, deps) =>
+    write({ tool: 'rename_concept', args, deps }, (draft) => {
+      const vertex = requireExactNote(draft.graph, args.oldSlug, 'oldSlug');
+      const { note } = vertex;
+      requireWritable(note);
+      checkGuards(deps, note, args);
+      if (args.newSlug === note.slug)
+        throw new VaultError('invalid_arguments', 'newSlug is the slug that the note already has.');
+      const slug = place(draft, vertex, note, args.newSlug, args.overwrite);
+      const fields = moveFields(draft, deps, note, slug);
+      return {
+        target: slug,
+        subject: slug,
+        summary: `Renamed ${note.slug} to ${slug}`,
+        fields: (moved) => ({ ...fields, moved }),
+      };
+    }),
+});
+
+/** What a change of kind leaves looking odd. Which list a parent keeps it in is a matter of meaning, so nothing is moved. */
+function misfits(graph: Graph, { slug, note, incoming }: Concept, oldKind: string): string[] {
+  const warnings: string[] = [];
+  const listers = [...incoming]
+    .filter(({ via }) => graph.vocabulary.relation(via)?.usualTarget === oldKind)
+    .map(({ from }) => from);
+  if (listers.length > 0) {
+    warnings.push(
+      `Still named as a ${oldKind} by ${quoteSome(listers.sort(bySlug).map((each) => each.slug))}. replace_relation mends that.`,
+    );
+  }
+  if (folderOf(slug) === graph.vocabulary.kind(oldKind)?.folder) {
+    const home = [graph.vocabulary.kind(note.kind)?.folder, tailOf(slug)].filter(Boolean).join('/');
+    warnings.push(`The file stays in ${folderOf(slug)}/. To move it, give newSlug: ${quote(home)}.`);
+  }
+  return warnings;
+}
+
+export const reclassifyConcept = defineTool({
+  name: 'reclassify_concept',
+  description:
+    "Changes a node's kind, and with it perhaps its slug, domain and body. The uid stays. Previews unless confirm is true.",
+  input: z.object({
+    slug: name.describe('The exact slug, or the uid'),
+    newKind: writableKindName,
+    newSlug: name.optional(),
+    domain: name.nullable().optional().describe('null removes it'),
+    body: z.string().optional(),
+    ...GUARDS,
+    ...CONFIRM,
+  }),
+  annotations: DESTROYS,
+  run: (args, deps) =>
+    write({ tool: 'reclassify_concept', args, deps }, (draft) => {
+      const { graph } = draft;
+      const newKind = graph.vocabulary.requireWritableKind(args.newKind, 'newKind').name;
+      const concept = requireExactConcept(graph, args.slug);
+      const { note } = concept;
+      checkGuards(deps, note, args);
+      const domain = args.domain === undefined ? domainOf(concept) : args.domain;
+      if (newKind === 'element' && !domain)
+        throw new VaultError('invalid_arguments', 'An element belongs to a domain. Give domain.');
+
+      const patch = args.domain === undefined ? { kind: newKind } : { kind: newKind, domain: args.domain };
+      const edited = patchFields(graph, args.body === undefined ? note : setBody(note, args.body), patch);
+      const slug = place(draft, concept, edited, args.newSlug ?? note.slug);
+      if (newKind !== note.kind)
+        draft.warnings.push(...misfits(graph, requireExactConcept(graph, slug), note.kind));
+      const bodyAction = args.body === undefined ? 'preserved' : 'replaced';
+      const fields = { ...moveFields(draft, deps, note, slug), oldKind: note.kind, newKind, bodyAction };
+      return {
+        target: slug,
+        subject: slug,
+        summary: `Reclassified ${note.slug} from ${note.kind} to ${newKind}`,
+        fields,
+      };
+    }),
+});

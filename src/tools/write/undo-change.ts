@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { invert } from '../../plans/plan.js';
+import { latestChange, readChange } from '../../vault/history.js';
+import { StaleFile } from '../../vault/preflight.js';
+import { name } from '../arguments.js';
+import { pageOf } from '../budget.js';
+import { defineTool, DESTROYS } from '../tool.js';
+import { CONFIRM, writePlan } from './writing.js';
+
+export const undoChange = defineTool({
+  name: 'undo_change',
+  description:
+    'Puts back every byte that one change altered, unless one of its files has changed since. Without changeId it takes the newest change not yet undone. Previews unless confirm is true.',
+  input: z.object({ changeId: name.optional(), ...CONFIRM }),
+  annotations: DESTROYS,
+  run: (args, deps) =>
+    writePlan({ tool: 'undo_change', args, deps }, () => {
+      const root = deps.vault.roots.vault;
+      const { changeId, tool, at, summary, files } =
+        args.changeId === undefined ? latestChange(root) : readChange(root, args.changeId);
+      const plan = invert(files);
+      try {
+        deps.vault.check(plan);
+      } catch (error) {
+        if (!(error instanceof StaleFile)) throw error;
+        const file = error.change.path;
+        const message = `${file} has changed since ${changeId}, and undoing would lose that. Undo the later change first, or edit by hand.`;
+        throw new VaultError('vault_conflict', message, { file });
+      }
+      const paths = pageOf(files, { bytes: 600 }, ({ path }) => path).rows;
+      const fields = { undone: { changeId, tool, at, summary }, files: paths, fileCount: files.length };
+      return { plan, target: changeId, summary: `Undid: ${summary}`, undoes: changeId, fields };
+    }),
+});

@@ -1,0 +1,169 @@
+// What every writing tool shares: guards, preview or apply, and the shape of the answer.
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { type Slug, slugOfPath } from '../../model/slug.js';
+import { quote, unlessEmpty } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { type Note, revisionOf } from '../../notes/note.js';
+import { renderDiff } from '../../plans/diff.js';
+import { type Draft, drafting } from '../../plans/draft.js';
+import { type Plan, planIdOf, type Seed, seedOfPlanId } from '../../plans/plan.js';
+import { ANSWER_BYTES, bytesOf, fit, WRITE_ANSWER_BYTES } from '../budget.js';
+import type { Answer, Deps } from '../tool.js';
+import { postWriteMaintenance } from './maintenance.js';
+
+const planId = z.string().max(100).optional().describe("A preview's, to apply only what it showed");
+
+export const DRY_RUN = { dryRun: z.boolean().default(false), planId };
+export const CONFIRM = { confirm: z.boolean().default(false), planId };
+export const GUARDS = {
+  expected_mtime: z.number().optional(),
+  expected_revision: z.string().max(100).optional(),
+};
+
+export interface Guards {
+  readonly expected_mtime?: number;
+  readonly expected_revision?: string;
+}
+
+/** Refuses to go on if the note is not the one that the caller read. */
+export function checkGuards(
+  { vault }: Deps,
+  note: Note,
+  { expected_mtime: mtime, expected_revision: revision }: Guards,
+): void {
+  const conflict = (message: string): VaultError =>
+    new VaultError('vault_conflict', `${quote(note.slug)} ${message}`, { slug: note.slug });
+  const isOther =
+    (revision !== undefined && revision !== revisionOf(note)) ||
+    (mtime !== undefined && mtime !== note.mtime);
+  if (isOther) throw conflict('has changed since you read it. Read it again, then retry.');
+  if (mtime !== undefined && revision === undefined && vault.mtimes.isAmbiguous(note)) {
+    throw conflict(
+      'has had two contents with this mtime. Read it again, and pass its revision as expected_revision.',
+    );
+  }
+}
+
+/** What a tool has planned. */
+export interface Outcome {
+  /** For the activity log and the undo history. */
+  readonly target: string;
+  readonly summary: string;
+  readonly why?: string;
+  readonly undoes?: string;
+  /** The tool's own answer fields. */
+  readonly fields: Answer | ((applied: boolean) => Answer);
+  /** The note whose new mtime and revision the answer gives, to guard the next write. */
+  readonly subject?: Slug;
+  /** What stands in the way. A preview lists it, and a confirm fails with it. */
+  readonly blocked?: VaultError;
+  readonly warnings?: readonly string[];
+  /** For an answer that is worth more room than one note's usually gets. */
+  readonly bytes?: number;
+}
+
+export interface WriteCall {
+  readonly tool: string;
+  /** A tool that has `confirm` previews without it. The others preview on `dryRun`. */
+  readonly args: { readonly confirm?: boolean; readonly dryRun?: boolean; readonly planId?: string };
+  readonly deps: Deps;
+}
+
+type Planned = Outcome & { readonly plan: Plan };
+
+const DIFF_BYTES = 10_000;
+const SMALLEST_DIFF_BYTES = 700;
+const CUT_HINT = 'Only this answer is cut, not the change. get_concept and find_backlinks give the details.';
+
+function fieldsOf({ fields, warnings = [] }: Planned, applied: boolean): Answer {
+  return { ...(typeof fields === 'function' ? fields(applied) : fields), warnings: unlessEmpty(warnings) };
+}
+
+function budgetOf({ plan, bytes }: Planned): number {
+  return bytes ?? (plan.length > 1 ? ANSWER_BYTES : WRITE_ANSWER_BYTES);
+}
+
+function previewAnswer(planned: Planned, seed: Seed): Answer {
+  const { plan, blocked } = planned;
+  const wouldChange = plan.length > 0;
+  const state = {
+    dryRun: true,
+    previewReady: true,
+    canConfirm: wouldChange && !blocked,
+    wouldChange,
+    blockedReasons: blocked ? [blocked.message] : [],
+  };
+  const budget = budgetOf(planned);
+  const whole = {
+    ok: true,
+    ...state,
+    changed: false,
+    ...fieldsOf(planned, false),
+    fileCount: plan.length,
+    planId: planIdOf(plan, seed),
+  };
+  const answer = fit(whole, budget - (budget > DIFF_BYTES ? DIFF_BYTES : SMALLEST_DIFF_BYTES), CUT_HINT);
+  return { ...answer, ...renderDiff(plan, Math.min(DIFF_BYTES, budget - bytesOf(answer) - 100)) };
+}
+
+function appliedAnswer(
+  { args }: WriteCall,
+  planned: Planned,
+  graph: Graph,
+  changeId: string | undefined,
+): Answer {
+  const state = args.confirm
+    ? { dryRun: false, previewReady: false, canConfirm: false, wouldChange: false, blockedReasons: [] }
+    : {};
+  const note = planned.subject && graph.get(planned.subject)?.note;
+  const guards = note ? { mtime: note.mtime, revision: revisionOf(note) } : {};
+  const whole = {
+    ok: true,
+    ...state,
+    changed: changeId !== undefined,
+    ...fieldsOf(planned, true),
+    ...guards,
+    changeId,
+  };
+  if (changeId === undefined) return fit(whole, budgetOf(planned), CUT_HINT);
+  const touched = planned.plan.flatMap(({ path }) => slugOfPath(path) ?? []);
+  const maintenance = postWriteMaintenance(graph, touched);
+  const answer = fit(whole, budgetOf(planned) - bytesOf(maintenance(0)) - 30, CUT_HINT);
+  return { ...answer, postWriteMaintenance: maintenance(budgetOf(planned) - bytesOf(answer) - 30) };
+}
+
+/** Previews or applies what `propose` plans. It is called under the lock when the call applies, and may be called again. */
+export async function writePlan(
+  call: WriteCall,
+  propose: (graph: Graph, seed: Seed) => Planned,
+): Promise<Answer> {
+  const { tool, args, deps } = call;
+  const { vault, agent, signal } = deps;
+  const seed = args.planId === undefined ? vault.newSeed() : seedOfPlanId(args.planId);
+  if (args.dryRun || args.confirm === false) {
+    const planned = propose(await vault.read(), seed);
+    if (!planned.blocked) vault.check(planned.plan);
+    return previewAnswer(planned, seed);
+  }
+  const { proposal, graph, changeId } = await vault.write((current) => {
+    const planned = propose(current, seed);
+    if (args.planId !== undefined && args.planId !== planIdOf(planned.plan, seed)) {
+      throw new VaultError(
+        'vault_conflict',
+        'The change is no longer the one that the preview showed. Preview it again.',
+      );
+    }
+    if (planned.blocked) throw planned.blocked;
+    return { ...planned, tool, agent };
+  }, signal);
+  return appliedAnswer(call, proposal, graph, changeId);
+}
+
+/** The same for a tool that plans by changing notes in a draft. */
+export function write(call: WriteCall, work: (draft: Draft) => Outcome): Promise<Answer> {
+  return writePlan(call, (graph, seed) => {
+    const { plan, result } = drafting(graph, seed, (draft) => ({ ...work(draft), warnings: draft.warnings }));
+    return { ...result, plan };
+  });
+}
