@@ -1,0 +1,64 @@
+// Real vaults in temporary folders, which are removed when the test ends.
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { callTool, runTool, toolsFor } from '../../src/tools/call.js';
+import { portableRelative, resolveRoots } from '../../src/vault/roots.js';
+import { Vault } from '../../src/vault/vault.js';
+
+export function writeFiles(root, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+}
+
+export function tempFolder(files = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'ontovault-test-')));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  writeFiles(root, files);
+  return root;
+}
+
+/** Every file by its relative path, except those of git and of the sidecar. */
+export function readFiles(root) {
+  const files = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => portableRelative(root, join(entry.parentPath, entry.name)))
+    .filter((path) => !/(^|\/)(\.ontology-atlas|\.git)\//.test(path));
+  return Object.fromEntries(files.sort().map((path) => [path, readFileSync(join(root, path), 'utf8')]));
+}
+
+/** Opens a folder as a server would. `options` are the Vault's, and `repo` if that is another folder. */
+export function openFolder(root, { repo = root, ...options } = {}) {
+  const vault = new Vault(resolveRoots({ vault: root, repo, cwd: root, env: {} }), options);
+  onTestFinished(() => vault.close());
+  const deps = { vault, tools: toolsFor(vault), agent: 'test' };
+  return {
+    root,
+    vault,
+    call: (name, args = {}) => runTool(name, args, deps),
+    /** The failure that a call must end in. */
+    async fail(name, args = {}) {
+      const { answer, isError } = await callTool(name, args, deps);
+      expect(isError, `${name} succeeded`).toBe(true);
+      return answer;
+    },
+    files: () => readFiles(root),
+    read: (path) => readFileSync(join(root, path), 'utf8'),
+    write: (files) => writeFiles(root, files),
+  };
+}
+
+export function vaultOf(files, options) {
+  return openFolder(tempFolder(files), options);
+}

@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    setupFiles: ['test/support/setup.ts'],
+    // No test mocks a module, so files can share a worker and load the source once.
+    isolate: false,
+    maxWorkers: '100%',
+    // Only there to end a hang. No test asserts on time.
+    testTimeout: 60_000,
+    coverage: {
+      include: ['src/**/*.ts'],
+      exclude: ['src/**/*.d.ts'],
+      reporter: ['text-summary'],
+      thresholds: { lines: 85 },
+    },
+  },
+});
