@@ -1,0 +1,100 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { portableRelative } from '../vault/roots.js';
+import { type Environment, gitFailure, NoRepository, type Outcome, runGit, type RunOptions } from './run.js';
+
+export interface OpenOptions {
+  readonly env?: Environment;
+  /** What a relative GIT_INDEX_FILE is relative to. */
+  readonly cwd?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** Git sets some of these for its hooks. They would point us at the hook's repository, or change what a path means. */
+const NOT_INHERITED =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|(LITERAL|GLOB|NOGLOB|ICASE)_PATHSPECS)$/;
+
+/** A work tree. Commands run at its top, so every path is relative to `root`, with forward slashes. */
+export class Repository {
+  constructor(
+    readonly root: string,
+    /** This work tree's own: it holds HEAD and the index. */
+    readonly gitDir: string,
+    /** Shared by all work trees: it holds the config and the hooks. */
+    readonly commonDir: string,
+    private readonly defaults: RunOptions,
+  ) {}
+
+  /** The same repository, with commands that stop on this signal. */
+  until(signal: AbortSignal | undefined): Repository {
+    return new Repository(this.root, this.gitDir, this.commonDir, { ...this.defaults, signal });
+  }
+
+  /** For a command whose exit status is an answer. */
+  attempt(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
+    const env = { ...this.defaults.env, ...options.env };
+    return runGit(this.root, args, { ...this.defaults, ...options, env });
+  }
+
+  async bytes(args: readonly string[], options?: RunOptions): Promise<Buffer> {
+    const outcome = await this.attempt(args, options);
+    if (outcome.exitCode !== 0) throw gitFailure(args[0], outcome);
+    return outcome.stdout;
+  }
+
+  /** What the command printed. Put paths after `--`, and pass a user's revision through `resolveCommit` first. */
+  async run(args: readonly string[], options?: RunOptions): Promise<string> {
+    return (await this.bytes(args, options)).toString();
+  }
+
+  /** The one line that a command prints, or undefined if it fails. */
+  async ask(args: readonly string[], options?: RunOptions): Promise<string | undefined> {
+    const { exitCode, stdout } = await this.attempt(args, options);
+    return exitCode === 0 ? stdout.toString().trimEnd() : undefined;
+  }
+
+  /** An absolute path as git names it: `.` for the top. */
+  pathOf(absolute: string): string {
+    return portableRelative(this.root, absolute) || '.';
+  }
+}
+
+/** During `git commit -a` or `git commit <paths>`, what will be committed is in the index that the hook is told of. */
+function indexOfHook(named: string | undefined, cwd: string, root: string, gitDir: string): Environment {
+  if (!named) return {};
+  const file = resolve(cwd, named);
+  const isOurs = cwd === root || (existsSync(dirname(file)) && realpathSync(dirname(file)) === gitDir);
+  return isOurs ? { GIT_INDEX_FILE: file } : {};
+}
+
+/** The work tree that holds a folder. Throws `NoRepository` if there is none, or no git. */
+export async function openRepository(folder: string, options: OpenOptions = {}): Promise<Repository> {
+  const { env: given = process.env, cwd = process.cwd(), signal } = options;
+  const env = {
+    ...Object.fromEntries(Object.entries(given).filter(([key]) => !NOT_INHERITED.test(key))),
+    // A read must not take index.lock from under the user's own commands.
+    GIT_OPTIONAL_LOCKS: '0',
+  };
+  const question = ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir'];
+  const outcome = await runGit(folder, question, { env: { ...env, LC_ALL: 'C' }, signal });
+  if (/not a git repository|must be run in a work tree/.test(outcome.stderr))
+    throw new NoRepository(
+      'not-a-git-repository',
+      `${folder} is not in a git repository. Run "git init" there or in a folder above it.`,
+    );
+  if (outcome.exitCode !== 0) throw gitFailure('rev-parse', outcome);
+  const lines = outcome.stdout.toString().split('\n', 3);
+  const [root = '', gitDir = '', commonDir = ''] = lines.map((path) => realpathSync(resolve(folder, path)));
+  const index = indexOfHook(given.GIT_INDEX_FILE, cwd, root, gitDir);
+  return new Repository(root, gitDir, commonDir, { env: { ...env, ...index }, signal });
+}
+
+/** For work that can do without git. */
+export async function findRepository(folder: string, options?: OpenOptions): Promise<Repository | undefined> {
+  try {
+    return await openRepository(folder, options);
+  } catch (error) {
+    if (error instanceof NoRepository) return undefined;
+    throw error;
+  }
+}
