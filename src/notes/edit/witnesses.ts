@@ -1,0 +1,29 @@
+// Changing the slugs in a project's competency answers.
+import { codeSpan, competencyOf, isSlugToken, type SlugGroup } from '../competency.js';
+import type { Note } from '../note.js';
+import { type Splice, splice } from '../text.js';
+import { checkedEdit } from './checked.js';
+
+function groupSplices({ tokens, isSet }: SlugGroup, rename: (name: string) => string): Splice[] {
+  const splices: Splice[] = [];
+  const wasRenamed = new Map<string, boolean>();
+  for (const [i, token] of tokens.entries()) {
+    if (!isSlugToken(token)) continue;
+    const name = rename(token.name);
+    const isRenamed = name !== token.name;
+    const previous = tokens[i - 1];
+    // A merge can leave a row with the survivor twice.
+    if (isSet && previous && wasRenamed.has(name) && (isRenamed || wasRenamed.get(name))) {
+      splices.push({ start: previous.end, end: token.end, text: '' });
+      continue;
+    }
+    wasRenamed.set(name, isRenamed);
+    if (isRenamed) splices.push({ ...token, text: token.form === 'bare' ? name : codeSpan(name) });
+  }
+  return splices;
+}
+
+export function renameWitnesses(note: Note, rename: (name: string) => string): Note {
+  const splices = competencyOf(note).slugGroups.flatMap((group) => groupSplices(group, rename));
+  return checkedEdit(note, splice(note.text, splices));
+}
