@@ -3,6 +3,7 @@ import { type Slug, tailOf, withoutExtension } from '../model/slug.js';
 import type { Uid } from '../model/uid.js';
 import { compareText, unique } from '../model/values.js';
 import type { Vocabulary } from '../model/vocabulary.js';
+import { witnessNamesOf } from '../notes/competency.js';
 import { type Note, reasonsOf, uidsOf } from '../notes/note.js';
 import { edgesOf } from './edges.js';
 import { changedNames, keysOfName, mentionKey, NameIndex, type Scope } from './names.js';
@@ -28,6 +29,7 @@ export type Changes = ReadonlyMap<Slug, Note | undefined>;
 function mentionKeysOf(note: Note): string[] {
   const keys = note.references.map(({ name }) => mentionKey(name));
   for (const { name } of reasonsOf(note)) keys.push(mentionKey(name));
+  for (const name of witnessNamesOf(note)) keys.push(mentionKey(name));
   for (const target of note.linkTargets) keys.push(mentionKey(tailOf(target)));
   return keys;
 }

@@ -13,7 +13,7 @@ function bucketOf(slug: string): number {
 }
 
 /** Covers what the node means, and nothing of how its note is written. */
-function hashConcept({ slug, note, out }: Concept): string {
+export function hashConcept({ slug, note, out }: Concept): string {
   const edges = out.map((edge) => JSON.stringify([edge.via, endOf(edge), edge.rationale]).normalize()).sort();
   const merged = [...new Set(note.mergedUids)].sort();
   return sha256(

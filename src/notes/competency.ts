@@ -103,7 +103,8 @@ function relationsIn(tokens: readonly Token[]): RelationWitness[] | undefined {
   const found: RelationWitness[] = [];
   for (let i = 0; i < tokens.length; i += 3) {
     const [from, arrow, to] = tokens.slice(i, i + 3);
-    if (!from || !to || arrow?.form !== 'arrow' || from.form === 'arrow' || to.form === 'arrow') return undefined;
+    if (!from || !to || arrow?.form !== 'arrow' || from.form === 'arrow' || to.form === 'arrow')
+      return undefined;
     found.push({ from: from.name, type: arrow.name, to: to.name });
   }
   return found;
@@ -117,14 +118,16 @@ function answerText(prose: readonly Line[]): string {
 }
 
 function readAnswer(note: Note, { heading, content }: Section): [WrittenAnswer, SlugGroup[]] | undefined {
-  const [, word = '', status = ''] = /^(?:\d+[.)]\s*)?([a-z]+)\s*(?:[:：(–—-]\s*([^)]*)\)?)?$/.exec(heading.text.toLowerCase()) ?? [];
+  const [, word = '', status = ''] =
+    /^(?:\d+[.)]\s*)?([a-z]+)\s*(?:[:：(–—-]\s*([^)]*)\)?)?$/.exec(heading.text.toLowerCase()) ?? [];
   const id = QUESTION_IDS.find((each) => each === word);
   if (!id) return undefined;
   const { rows, prose } = splitRows(note, content);
   const textOf = ({ start, end }: Span): string => note.text.slice(start, end).replace(/\s+/g, ' ').trim();
   const labelled = (label: string): Row[] => rows.filter((row) => row.label === label);
   const tokensOf = (row: Span): Token[] => tokensIn(note.text, row, true);
-  const namesIn = (label: string): string[] => labelled(label).flatMap((row) => tokensOf(row).map(({ name }) => name));
+  const namesIn = (label: string): string[] =>
+    labelled(label).flatMap((row) => tokensOf(row).map(({ name }) => name));
   const answer = {
     id,
     offset: heading.start,
@@ -180,7 +183,9 @@ export function isSlugToken({ form }: Token): boolean {
 
 /** The names of nodes that a project's answers hold. */
 export function witnessNamesOf(note: Note): string[] {
-  return competencyOf(note).slugGroups.flatMap(({ tokens }) => tokens.filter(isSlugToken).map(({ name }) => name));
+  return competencyOf(note).slugGroups.flatMap(({ tokens }) =>
+    tokens.filter(isSlugToken).map(({ name }) => name),
+  );
 }
 
 /** Text in code marks that it cannot close. */

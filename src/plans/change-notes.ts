@@ -6,6 +6,7 @@ import { retargetLinks } from '../notes/edit/body.js';
 import { requireWritable } from '../notes/edit/checked.js';
 import { editList, type Listed, sortedLike } from '../notes/edit/lists.js';
 import { removeReason, renameReason } from '../notes/edit/reasons.js';
+import { renameWitnesses } from '../notes/edit/witnesses.js';
 import { linksOf } from '../notes/links.js';
 import { faultOf, type Note, reasonsOf } from '../notes/note.js';
 import type { Draft } from './draft.js';
@@ -76,7 +77,10 @@ export function respellLinks(context: Respelling, note: Note): Note {
 
 /** The note with each of its mentions standing for what it did when `context.bindings` were taken. */
 export function respellNote(context: Respelling, note: Note): Note {
-  return respellReasons(context, respellRelations(context, respellLinks(context, note)));
+  const body = renameWitnesses(respellLinks(context, note), (name) =>
+    respell(context, note.slug, relation(name)),
+  );
+  return respellReasons(context, respellRelations(context, body));
 }
 
 /** A note that could not be read whole may name a moving note in the part that we could not read. */

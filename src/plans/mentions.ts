@@ -6,10 +6,11 @@ import { quote } from '../model/values.js';
 import type { Graph } from '../graph/graph.js';
 import { isDotted, type LinkEnd, pathFrom, resolveLink } from '../graph/links.js';
 import { stepOf } from '../graph/names.js';
+import { witnessNamesOf } from '../notes/competency.js';
 import { linksOf } from '../notes/links.js';
 import { type Note, reasonsOf } from '../notes/note.js';
 
-/** A name in a note: a relation value or `relation_notes` key, or a link's target. */
+/** A name in a note: a relation value, `relation_notes` key or slug in a competency answer, or a link's target. */
 export interface Mention {
   readonly form: 'relation' | 'wiki' | 'markdown';
   readonly target: string;
@@ -50,11 +51,11 @@ function bind(graph: Graph, at: Slug, mention: Mention): Binding | undefined {
 }
 
 export function mentionsOf(note: Note): Mention[] {
-  const names = [...note.references, ...reasonsOf(note)].map(({ name }): Mention => ({
-    form: 'relation',
-    target: name,
-  }));
-  return [...names, ...linksOf(note)];
+  const names = [
+    ...[...note.references, ...reasonsOf(note)].map(({ name }) => name),
+    ...witnessNamesOf(note),
+  ];
+  return [...names.map((target): Mention => ({ form: 'relation', target })), ...linksOf(note)];
 }
 
 export function bindingsOf(graph: Graph, note: Note): Bindings {

@@ -67,19 +67,28 @@ describe('moving a node that the answers name', () => {
     });
 
   it('follows a rename in rows and sentences, and leaves paths and all else alone', async () => {
-    const answers = CLEAN.replace('the cart', '`capabilities/cart`, a `cart`').replace('src/pay', 'capabilities/cart');
+    const answers = CLEAN.replace('the cart', '`capabilities/cart`, a `cart`').replace(
+      'src/pay',
+      'capabilities/cart',
+    );
     const vault = open(answers);
     const before = vault.read('shop.md');
     const args = { oldSlug: 'capabilities/cart', newSlug: 'capabilities/basket', confirm: true };
     const { changeId } = await vault.call('rename_concept', args);
-    expect(vault.read('shop.md')).toBe(before.replace(/(?<!Paths: `)capabilities\/cart/g, 'capabilities/basket'));
+    expect(vault.read('shop.md')).toBe(
+      before.replace(/(?<!Paths: `)capabilities\/cart/g, 'capabilities/basket'),
+    );
     await vault.call('undo_change', { changeId, confirm: true });
     expect(vault.read('shop.md')).toBe(before);
   });
 
   it('names the survivor of a merge once', async () => {
     const vault = open(CLEAN);
-    await vault.call('merge_concepts', { fromSlug: 'capabilities/cart', intoSlug: 'capabilities/pay', confirm: true });
+    await vault.call('merge_concepts', {
+      fromSlug: 'capabilities/cart',
+      intoSlug: 'capabilities/pay',
+      confirm: true,
+    });
     expect(vault.read('shop.md')).toContain('- Concepts: `capabilities/pay`\n');
     expect(vault.read('shop.md')).not.toContain('capabilities/cart');
   });
