@@ -1,6 +1,6 @@
 // Builds dist/: the filter's parser from its grammar, then the bundles, then the library's types.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -21,8 +21,8 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  // Native addons find their binaries relative to their own packages.
-  external: ['fs-native-extensions', 'satteri'],
+  // Native addons and WebAssembly runtimes find their binaries relative to their own packages.
+  external: ['fs-native-extensions', 'satteri', 'oxc-parser', 'web-tree-sitter'],
   // Bundled CommonJS packages expect these.
   banner: {
     js: `import { createRequire as createBundleRequire } from 'node:module';
@@ -31,6 +31,13 @@ const require = createBundleRequire(import.meta.url), __filename = import.meta.f
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);
+
+// Their package holds 21 MB of grammars, so it is only needed here.
+for (const language of ['go', 'java', 'python', 'rust']) {
+  const file = `tree-sitter-${language}.wasm`;
+  cpSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${file}`, `dist/grammars/${file}`);
+}
+cpSync('node_modules/@vscode/tree-sitter-wasm/LICENSE', 'dist/grammars/LICENSE');
 
 if (withTypes) {
   const tsc = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin/tsc');
