@@ -1,0 +1,143 @@
+// Every way in which a script names another file.
+import { type Node, type Program, visitorKeys } from 'oxc-parser';
+import { shorten } from '../../../model/values.js';
+import type { Import, ImportKind } from '../language.js';
+import type { SourceText } from '../source-text.js';
+
+interface Found {
+  /** The node that gives the module's name. */
+  readonly name: Node;
+  readonly kind: ImportKind;
+  readonly isType?: boolean;
+}
+
+function allAre<T>(items: readonly T[], test: (item: T) => boolean): boolean {
+  return items.length > 0 && items.every(test);
+}
+
+function importIn(node: Node, source: SourceText): Found | undefined {
+  switch (node.type) {
+    case 'ImportDeclaration': {
+      const { specifiers, importKind } = node;
+      const isType =
+        importKind === 'type' ||
+        allAre(specifiers, (each) => each.type === 'ImportSpecifier' && each.importKind === 'type');
+      const isBare =
+        specifiers.length === 0 && !source.text.slice(node.start, node.source.start).includes('{');
+      return { name: node.source, kind: isBare ? 'side' : 'static', isType };
+    }
+    case 'ExportAllDeclaration':
+      return { name: node.source, kind: 'reexport', isType: node.exportKind === 'type' };
+    case 'ExportNamedDeclaration': {
+      const isType =
+        node.exportKind === 'type' || allAre(node.specifiers, (each) => each.exportKind === 'type');
+      return node.source ? { name: node.source, kind: 'reexport', isType } : undefined;
+    }
+    case 'TSImportEqualsDeclaration':
+      return node.moduleReference.type === 'TSExternalModuleReference'
+        ? { name: node.moduleReference.expression, kind: 'require', isType: node.importKind === 'type' }
+        : undefined;
+    case 'ImportExpression':
+      return { name: node.source, kind: 'dynamic' };
+    case 'TSImportType':
+      return { name: node.source, kind: 'static', isType: true };
+    case 'TSModuleDeclaration':
+      // `declare module './x'` adds to that file. With a package's name it may just as well declare the package.
+      return node.id.type === 'Literal' && node.id.value.startsWith('.')
+        ? { name: node.id, kind: 'static', isType: true }
+        : undefined;
+    case 'CallExpression': {
+      const [name] = node.arguments;
+      const isRequire = node.callee.type === 'Identifier' && node.callee.name === 'require';
+      return isRequire && name && node.arguments.length === 1 ? { name, kind: 'require' } : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Where an import may hide below the top level. Only the nodes around these places are visited. */
+function keywordOffsets(text: string): number[] {
+  return Array.from(text.matchAll(/\b(?:import|require|from|module)\b/g), ({ index }) => index);
+}
+
+function* nodesAround(program: Program, offsets: readonly number[]): Generator<Node> {
+  const pending = [{ node: program as Node, offsets }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    yield next.node;
+    const fields = next.node as unknown as Record<string, Node | (Node | null)[] | null | undefined>;
+    for (const key of visitorKeys[next.node.type] ?? []) {
+      // The children under one key are in source order, so one pass shares the offsets out among them.
+      let first = 0;
+      for (const node of [fields[key]].flat()) {
+        if (!node) continue;
+        while ((next.offsets[first] ?? Infinity) < startOf(node)) first++;
+        let last = first;
+        while ((next.offsets[last] ?? Infinity) < node.end) last++;
+        if (last > first) pending.push({ node, offsets: next.offsets.slice(first, last) });
+      }
+    }
+  }
+}
+
+/** Decorators may stand before `export`, and so before the node that they belong to. */
+function startOf(node: Node): number {
+  const inner = 'declaration' in node && node.declaration ? node.declaration : node;
+  return Math.min(node.start, ('decorators' in inner ? inner.decorators?.[0]?.start : undefined) ?? Infinity);
+}
+
+function literalText(node: Node): string | undefined {
+  if (node.type === 'Literal') return typeof node.value === 'string' ? node.value : undefined;
+  if (node.type !== 'TemplateLiteral' || node.quasis.length > 1) return undefined;
+  return node.quasis[0]?.value.cooked ?? undefined;
+}
+
+const REFERENCE = /^\/\/\/\s*<reference\s+(path|types)\s*=\s*["']([^"']*)["']/;
+const JSDOC_IMPORT = /@import\s[^'"@]*['"]([^'"\n]+)['"]|@\w+\s*\{[^@]*/g;
+
+/** The modules that JSDoc types name: in `@import` tags, and as `import('x')` inside a tag's braces. */
+function* jsdocModules(comment: string): Generator<{ spec: string; offset: number }> {
+  for (const { 0: tag, 1: spec, index } of comment.matchAll(JSDOC_IMPORT)) {
+    if (spec) yield { spec, offset: index };
+    else
+      for (const inner of tag.slice(0, tag.lastIndexOf('}') + 1).matchAll(/\bimport\(\s*['"]([^'"\n]+)['"]/g))
+        yield { spec: inner[1] ?? '', offset: index + inner.index };
+  }
+}
+
+function importsInComments({ text, comments, lineAt }: SourceText, readsJsdoc: boolean): Import[] {
+  const common = { kind: 'static', usage: 'type_only' } as const;
+  return comments.flatMap(({ start, end }): Import[] => {
+    const comment = text.slice(start, end);
+    const [, attribute, spec] = REFERENCE.exec(comment) ?? [];
+    if (spec)
+      return [{ spec, line: lineAt(start), ...common, form: attribute === 'path' ? 'path' : undefined }];
+    if (!readsJsdoc || !comment.startsWith('/**')) return [];
+    return [...jsdocModules(comment)].map((each) => ({
+      spec: each.spec,
+      line: lineAt(start + each.offset),
+      ...common,
+    }));
+  });
+}
+
+export function importsOf(program: Program, source: SourceText, dialect: string): Import[] {
+  const found: (Found & { start: number })[] = [];
+  for (const node of nodesAround(program, keywordOffsets(source.text))) {
+    const one = importIn(node, source);
+    if (one) found.push({ ...one, start: node.start });
+  }
+  const inCode = found
+    .sort((a, b) => a.start - b.start)
+    .map(({ name, kind, isType, start }): Import => {
+      const spec = literalText(name);
+      return {
+        spec: spec ?? shorten(source.signature(name.start, name.end), 80),
+        line: source.lineAt(start),
+        kind,
+        usage: isType || dialect === 'dts' ? 'type_only' : 'value',
+        form: spec === undefined ? 'computed' : undefined,
+      };
+    });
+  return [...importsInComments(source, dialect === 'jsx'), ...inCode].sort((a, b) => a.line - b.line);
+}

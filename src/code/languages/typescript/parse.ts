@@ -1,0 +1,48 @@
+// TypeScript and JavaScript, through oxc.
+import { parse, type ParseResult, type ParserOptions } from 'oxc-parser';
+import { shorten } from '../../../model/values.js';
+import type { Parser } from '../language.js';
+import { SourceText } from '../source-text.js';
+import { exportsOf } from './exports.js';
+import { importsOf } from './imports.js';
+import { refusalOf } from './refusals.js';
+
+function dialectOf(path: string): NonNullable<ParserOptions['lang']> {
+  if (/\.d\.(?:[^./]+\.)?[cm]?ts$/.test(path)) return 'dts';
+  // Many projects keep JSX in .js files, and plain JavaScript means the same with it switched on.
+  return path.endsWith('.tsx') ? 'tsx' : path.endsWith('ts') ? 'ts' : 'jsx';
+}
+
+async function parseEither(path: string, text: string): Promise<ParseResult> {
+  const options = { lang: dialectOf(path), preserveParens: false };
+  const asModule = await parse(path, text, { ...options, sourceType: 'module' });
+  if (asModule.errors.length === 0) return asModule;
+  // CommonJS allows what a module does not, such as a `return` at the top.
+  const asScript = await parse(path, text, { ...options, sourceType: 'commonjs' });
+  return asScript.errors.length === 0 ? asScript : asModule;
+}
+
+export const parser: Parser = {
+  refusalOf,
+  async parse(path, text, use) {
+    const { program, comments, errors } = await parseEither(path, text);
+    const source = new SourceText(text, comments);
+    const dialect = dialectOf(path);
+    const [error] = errors;
+    return use({
+      language: dialect === 'jsx' ? 'javascript' : 'typescript',
+      text,
+      syntax: { estree: program },
+      comments,
+      lineAt: source.lineAt,
+      facts: {
+        imports: importsOf(program, source, dialect),
+        exports: exportsOf(program, source),
+        syntaxError: error && {
+          line: source.lineAt(error.labels[0]?.start ?? 0),
+          message: shorten(error.message, 200),
+        },
+      },
+    });
+  },
+};

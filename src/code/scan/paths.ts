@@ -1,0 +1,25 @@
+// Paths inside a source tree: forward slashes, and '' for the root.
+import { posix } from 'node:path';
+import { folderOf } from '../../model/slug.js';
+
+/** Starts with `..` if it leads out of the tree. */
+export function joinPath(...parts: readonly string[]): string {
+  return posix.join('.', ...parts).replace(/^\.\/?$|\/$/, '');
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** Each folder that holds the path, from the nearest to the root. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let rest = path; rest !== '';) folders.push((rest = folderOf(rest)));
+  return folders;
+}
+
+/** The value of the nearest folder above the path that has one. */
+export function nearestAbove<V>(byFolder: ReadonlyMap<string, V>, path: string): V | undefined {
+  for (const folder of foldersAbove(path)) if (byFolder.has(folder)) return byFolder.get(folder);
+  return undefined;
+}

@@ -1,0 +1,47 @@
+// Scanning the repository that a vault describes, with the cache in that vault's sidecar.
+import { join, resolve } from 'node:path';
+import { VaultError } from '../../model/errors.js';
+import { sha256 } from '../../model/hash.js';
+import { quote } from '../../model/values.js';
+import { isInside, portableRelative, requireFolder, type Roots } from '../../vault/roots.js';
+import { prepareSidecar, sidecarPath } from '../../vault/sidecar.js';
+import { cacheFile, type ScanCache } from './cache.js';
+import { type Scan, type ScanOptions, scanTree } from './scan.js';
+import type { SourceTree } from './source-tree.js';
+import { workingTree } from './working-tree.js';
+
+/** As much of a `Vault` as a scan needs. */
+export interface ScanHost {
+  readonly roots: Roots;
+  readonly readOnly: boolean;
+}
+
+/** The real folder that a `rootPath` argument names. It must lie in the repository, links resolved. */
+export function scanRoot({ repo }: Roots, rootPath = '.'): string {
+  const requireInside = (path: string): string => {
+    if (isInside(repo, path)) return path;
+    throw new VaultError(
+      'invalid_arguments',
+      `rootPath ${quote(rootPath)} is outside the repository ${repo}. To read another one, start with --repo or OATLAS_REPO_ROOT.`,
+    );
+  };
+  return requireInside(requireFolder(resolve(repo, rootPath), 'folder', 'Name a folder of the repository.'));
+}
+
+function cacheOf({ roots, readOnly }: ScanHost, root: string): ScanCache {
+  const name = `scan-${sha256(portableRelative(roots.repo, root)).slice(0, 12)}`;
+  const prepare = (): void => prepareSidecar(roots.vault, roots.config.base === roots.vault);
+  return cacheFile(join(sidecarPath(roots.vault, 'cache'), name), readOnly ? undefined : prepare);
+}
+
+export interface RepositoryScanOptions extends Omit<ScanOptions, 'cache'> {
+  /** A folder of the repository. The scan's paths start from it. */
+  readonly rootPath?: string;
+  /** What to read in place of the working tree. */
+  readonly tree?: SourceTree;
+}
+
+export async function scanRepository(host: ScanHost, options: RepositoryScanOptions = {}): Promise<Scan> {
+  const tree = options.tree ?? (await workingTree(scanRoot(host.roots, options.rootPath)));
+  return scanTree(tree, { ...options, cache: cacheOf(host, tree.root) });
+}

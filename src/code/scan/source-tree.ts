@@ -1,0 +1,59 @@
+// What the scanner reads from: the working tree, or any other set of files, such as git's index.
+import { hash } from 'node:crypto';
+
+export type SkipReason =
+  | 'symlink'
+  | 'nested-repository'
+  | 'vendored'
+  | 'unreadable'
+  | 'too-large'
+  | 'binary'
+  | 'minified'
+  | 'too-deep';
+
+export interface Skipped {
+  readonly path: string;
+  readonly reason: SkipReason;
+  readonly detail?: string;
+}
+
+export interface TreeFile {
+  /** From the root, with forward slashes. */
+  readonly path: string;
+  /** Where it is known, a file that is too large is never read. */
+  readonly size?: number;
+  /** Differs whenever the content does, as a git blob id would. Without one, the file is read on every scan. */
+  readonly stamp?: string;
+}
+
+export interface SourceTree {
+  /** The absolute folder that the paths start from. */
+  readonly root: string;
+  /** Every regular file, source or not, in path order. */
+  readonly files: readonly TreeFile[];
+  /** What was listed and is no regular file, or is other people's code. */
+  readonly skipped: readonly Skipped[];
+  /** The bytes of each path, in the same order. Asked in batches, so that one process can serve many files. */
+  read(paths: readonly string[]): Promise<readonly (Buffer | Error)[]>;
+}
+
+/** Git's id for these bytes, so that the working tree and the index share one cache. */
+export function blobId(bytes: Buffer): string {
+  return hash('sha1', Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]), 'hex');
+}
+
+/** Without a byte order mark, and with one kind of line end, so that how a file was saved changes no fact. */
+export function textOf(bytes: Buffer): string {
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+}
+
+/** The text of each path that can be read. */
+export async function readTexts(tree: SourceTree, paths: readonly string[]): Promise<Map<string, string>> {
+  const contents = paths.length > 0 ? await tree.read(paths) : [];
+  const texts = new Map<string, string>();
+  for (const [i, path] of paths.entries()) {
+    const bytes = contents[i];
+    if (bytes && !(bytes instanceof Error)) texts.set(path, textOf(bytes));
+  }
+  return texts;
+}

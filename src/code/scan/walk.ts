@@ -1,0 +1,50 @@
+// Listing a folder that git does not know, as git would.
+import { type Dirent, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import { messageOf } from '../../model/errors.js';
+import { type Skipped, textOf } from './source-tree.js';
+
+/** One .gitignore. `prefix` is its folder, with the closing slash. */
+interface Rules {
+  readonly prefix: string;
+  readonly patterns: Ignore;
+}
+
+/** `rules` has the deepest file first, and the first that has a say decides. */
+function isIgnored(rules: readonly Rules[], path: string): boolean {
+  for (const { prefix, patterns } of rules) {
+    const { ignored, unignored } = patterns.test(path.slice(prefix.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+function rulesIn(root: string, prefix: string, entries: readonly Dirent[]): Rules[] {
+  if (!entries.some((entry) => entry.name === '.gitignore' && entry.isFile())) return [];
+  const text = textOf(readFileSync(join(root, prefix, '.gitignore')));
+  return [{ prefix, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }];
+}
+
+/** Links are listed and never followed, so a loop of them ends nothing. */
+export function walk(root: string): { paths: string[]; skipped: Skipped[] } {
+  const paths: string[] = [];
+  const skipped: Skipped[] = [];
+  const visit = (prefix: string, above: readonly Rules[]): void => {
+    try {
+      const entries = readdirSync(join(root, prefix), { withFileTypes: true });
+      const rules = [...rulesIn(root, prefix, entries), ...above];
+      for (const entry of entries) {
+        const path = prefix + entry.name;
+        if (entry.name === '.git' || isIgnored(rules, entry.isDirectory() ? `${path}/` : path)) continue;
+        if (!entry.isDirectory()) paths.push(path);
+        else if (entry.name === 'node_modules') skipped.push({ path, reason: 'vendored' });
+        else visit(`${path}/`, rules);
+      }
+    } catch (error) {
+      skipped.push({ path: prefix.slice(0, -1), reason: 'unreadable', detail: messageOf(error) });
+    }
+  };
+  visit('', []);
+  return { paths, skipped };
+}
