@@ -5,6 +5,7 @@ import { quote, quoteSome } from '../model/values.js';
 import type { Graph, View } from '../graph/graph.js';
 import { graphProblems } from '../graph/validate.js';
 import { bySlug, type Concept, isConcept, type Vertex } from '../graph/vertex.js';
+import { looksLikeFile } from '../query/upkeep/file-titles.js';
 
 /** Equal for titles that differ only in case, punctuation, word order or a plural s. */
 function titleKey(title: string): string {
@@ -28,15 +29,6 @@ class Titles implements View {
     this.entries.set(slug, { key, vertex });
     this.byKey.add(key, vertex);
   }
-}
-
-const SOURCE_FILE =
-  /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|rb|php|swift|cs|c|cc|cpp|h|hpp|vue|svelte|s?css|sql|sh|json|ya?ml)$/i;
-const PRODUCT_NAME = /^[A-Z][a-z\d]*\.js$/;
-const BARE_PATH = /^(?:\.{0,2}\/|(?:src|lib|apps?|packages)\/|[\w.@-]+\/[\w.@-]+\/)\S*$/;
-
-export function looksLikeFile(title: string): boolean {
-  return (SOURCE_FILE.test(title) && !PRODUCT_NAME.test(title)) || BARE_PATH.test(title);
 }
 
 function fileSiblings(concept: Concept): number {

@@ -1,4 +1,5 @@
 import { bySlug, compareEdges, type Concept, type Edge } from '../graph/vertex.js';
+import { ANY_EDGE, degreeOf, eachNeighbour, type Follow, reversed } from './traversal/steps.js';
 
 export interface Path {
   readonly nodes: readonly Concept[];
@@ -7,26 +8,21 @@ export interface Path {
 
 /** One end of a search from both ends. */
 interface Front {
+  readonly follow: Follow;
   readonly depths: Map<Concept, number>;
   layer: Concept[];
   depth: number;
 }
 
-/** Calls `visit` for each resolved edge at a node, whichever way it points. */
-function eachNeighbour(concept: Concept, visit: (other: Concept, edge: Edge) => void): void {
-  for (const edge of concept.out) if (edge.target) visit(edge.target, edge);
-  for (const edge of concept.incoming) visit(edge.from, edge);
-}
-
 function cost({ layer }: Front): number {
-  return layer.reduce((sum, { out, incoming }) => sum + out.length + incoming.size, 0);
+  return layer.reduce((sum, concept) => sum + degreeOf(concept), 0);
 }
 
 function advance(front: Front): void {
   const next: Concept[] = [];
   front.depth++;
   for (const concept of front.layer) {
-    eachNeighbour(concept, (other) => {
+    eachNeighbour(concept, front.follow, (other) => {
       if (front.depths.has(other)) return;
       front.depths.set(other, front.depth);
       next.push(other);
@@ -36,13 +32,13 @@ function advance(front: Front): void {
 }
 
 /** Walks back to where a front began. The least edge is taken at each step, so the path does not depend on history. */
-function retrace({ depths }: Front, from: Concept): Path {
+function retrace({ depths, follow }: Front, from: Concept): Path {
   const nodes: Concept[] = [];
   const edges: Edge[] = [];
   let here = from;
   for (let depth = (depths.get(from) ?? 0) - 1; depth >= 0; depth--) {
     let best: { other: Concept; edge: Edge } | undefined;
-    eachNeighbour(here, (other, edge) => {
+    eachNeighbour(here, reversed(follow), (other, edge) => {
       if (depths.get(other) === depth && (!best || compareEdges(edge, best.edge) < 0)) best = { other, edge };
     });
     if (!best) break;
@@ -52,14 +48,20 @@ function retrace({ depths }: Front, from: Concept): Path {
   return { nodes, edges };
 }
 
-/** A shortest path that ignores the direction of edges. Searching from both ends keeps it clear of most of a large graph. */
-export function shortestPath(from: Concept, to: Concept, maxHops: number): Path | undefined {
-  const frontAt = (concept: Concept): Front => ({
+/** A shortest path. Searching from both ends keeps it clear of most of a large graph. */
+export function shortestPath(
+  from: Concept,
+  to: Concept,
+  maxHops: number,
+  follow = ANY_EDGE,
+): Path | undefined {
+  const frontAt = (concept: Concept, way: Follow): Front => ({
+    follow: way,
     depths: new Map([[concept, 0]]),
     layer: [concept],
     depth: 0,
   });
-  const [start, end] = [frontAt(from), frontAt(to)];
+  const [start, end] = [frontAt(from, follow), frontAt(to, reversed(follow))];
   let meeting = from === to ? from : undefined;
   while (!meeting && start.depth + end.depth < maxHops && start.layer.length > 0 && end.layer.length > 0) {
     const [near, far] = cost(start) <= cost(end) ? [start, end] : [end, start];

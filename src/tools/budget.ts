@@ -16,6 +16,8 @@ export interface PageRequest {
   /** A caller who names a limit gets that many rows, whatever their size. */
   readonly limit?: number;
   readonly bytes?: number;
+  /** Without a limit: at most this many rows, within the bytes. */
+  readonly most?: number;
 }
 
 export interface Pagination {
@@ -40,7 +42,7 @@ export function pageOfStream<T, Row>(
   request: PageRequest,
   toRow: (item: T) => Row,
 ): Page<T, Row> {
-  const { offset = 0, limit = DEFAULT_ROWS } = request;
+  const { offset = 0, limit = request.most ?? DEFAULT_ROWS } = request;
   let room = request.limit === undefined ? (request.bytes ?? ANSWER_BYTES) : Infinity;
   let skip = offset;
   const items: T[] = [];

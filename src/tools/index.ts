@@ -1,3 +1,4 @@
+import { queryOntology } from './ontology/query-ontology.js';
 import { compileOntology } from './read/compile-ontology.js';
 import { findBacklinks, findNeighbors, findOrphans, findPath } from './read/connections.js';
 import { findEvidence } from './read/find-evidence.js';
@@ -29,6 +30,7 @@ export const ALL_TOOLS = [
   findPath,
   findOrphans,
   queryConcepts,
+  queryOntology,
   compileOntology,
   validateVault,
 

@@ -1,63 +1,94 @@
 import { Counter, SortedSet } from '../../model/collections.js';
 import type { Slug } from '../../model/slug.js';
-import { sortedRecord } from '../../model/values.js';
+import { groupBy } from '../../model/values.js';
 import type { Graph, View } from '../../graph/graph.js';
-import type { Vertex } from '../../graph/vertex.js';
-import { type Action, ACTION_KINDS, type ActionKind, type Finding, findingsOf, toAction } from './actions.js';
+import { bySlug, type Vertex } from '../../graph/vertex.js';
+import { type ActionKind, type Finding, KIND_ORDER, subjectOf } from './actions.js';
+import { externalFindings, type IsMuted, parseMutes } from './external.js';
+import { findingsOf } from './note-rules.js';
+import { Tally } from './tally.js';
 
-const KINDS = Object.keys(ACTION_KINDS) as ActionKind[];
+function* sharedOnce(findings: Iterable<Finding>): Generator<Finding> {
+  const seen = new Set<string>();
+  for (const finding of findings) {
+    if (finding.isShared && seen.has(subjectOf(finding))) continue;
+    if (finding.isShared) seen.add(subjectOf(finding));
+    yield finding;
+  }
+}
 
-/** All upkeep that the vault needs, with its counts. A write updates only the notes around it. */
+/** The upkeep that single notes need, with its counts. A write updates only the notes around it. */
 export class UpkeepQueue implements View {
-  private readonly findings = new Map<Slug, readonly Finding[]>();
-  private readonly slugsByKind = new Map(KINDS.map((kind) => [kind, new SortedSet<Slug>((slug) => slug)]));
-  private readonly counts = { byPhase: new Counter(), bySeverity: new Counter(), byKind: new Counter() };
-  private total = 0;
-  private executable = 0;
+  readonly tally = new Tally();
+  private readonly bySlug = new Map<Slug, readonly Finding[]>();
+  private readonly slugsByKind = new Map(
+    KIND_ORDER.map((kind) => [kind, new SortedSet<Slug>((slug) => slug)]),
+  );
+  private readonly holdersOfShared = new Counter();
+  private muteText = '';
+  private isMuted: IsMuted = () => false;
 
   constructor(private readonly graph: Graph) {}
 
   update(slug: Slug, vertex: Vertex | undefined): void {
-    for (const finding of this.findings.get(slug) ?? []) this.count(slug, finding, -1);
-    const found = vertex ? findingsOf(this.graph, vertex) : [];
-    for (const finding of found) this.count(slug, finding, 1);
-    if (found.length > 0) this.findings.set(slug, found);
-    else this.findings.delete(slug);
+    const { graph } = this;
+    const old = this.bySlug.get(slug) ?? [];
+    const found = vertex
+      ? [...findingsOf(graph, vertex), ...externalFindings(graph, vertex, this.isMuted)]
+      : [];
+    for (const finding of old) this.count(finding, -1);
+    for (const finding of found) this.count(finding, 1);
+    const kinds = new Set(found.map(({ kind }) => kind));
+    for (const { kind } of [...old, ...found]) this.slugsByKind.get(kind)?.set(slug, kinds.has(kind));
+    if (found.length > 0) this.bySlug.set(slug, found);
+    else this.bySlug.delete(slug);
   }
 
-  private count(slug: Slug, { kind, proposedAction }: Finding, sign: 1 | -1): void {
-    this.slugsByKind.get(kind)?.set(slug, sign > 0);
-    this.counts.byKind.add(kind, sign);
-    this.counts.byPhase.add(ACTION_KINDS[kind].phase, sign);
-    this.counts.bySeverity.add(ACTION_KINDS[kind].severity, sign);
-    this.total += sign;
-    if (proposedAction) this.executable += sign;
+  /** Takes the text of `.ontology-atlasignore`. It costs nothing unless that has changed. */
+  mute(text: string): this {
+    if (text === this.muteText) return this;
+    [this.muteText, this.isMuted] = [text, parseMutes(text)];
+    for (const concept of this.graph.concepts) {
+      if (concept.out.some(({ external }) => external)) this.update(concept.slug, concept);
+    }
+    return this;
   }
 
-  get summary(): { totalActions: number; executableActions: number; reviewActions: number } {
-    return {
-      totalActions: this.total,
-      executableActions: this.executable,
-      reviewActions: this.total - this.executable,
-    };
+  private count(finding: Finding, sign: 1 | -1): void {
+    if (finding.isShared) {
+      const subject = subjectOf(finding);
+      const wasHeld = this.holdersOfShared.entries.has(subject);
+      this.holdersOfShared.add(subject, sign);
+      if (wasHeld === this.holdersOfShared.entries.has(subject)) return;
+    }
+    this.tally.add(finding, sign);
   }
 
-  get buckets(): Record<string, Record<string, number>> {
-    return Object.fromEntries(
-      Object.entries(this.counts).map(([name, { entries }]) => [name, sortedRecord(entries)]),
-    );
-  }
-
-  /** Every action, most pressing first, with those on the notes in `first` before all others. */
-  *actions(first: ReadonlySet<Slug> = new Set()): Generator<Action> {
-    for (const kind of KINDS) for (const slug of first) yield* this.actionsOn(slug, kind);
-    for (const [kind, slugs] of this.slugsByKind) {
-      for (const slug of slugs.items) if (!first.has(slug)) yield* this.actionsOn(slug, kind);
+  /** Every finding, most pressing first, with `others` that were made elsewhere in their places. */
+  *findings(others: readonly Finding[] = []): Generator<Finding> {
+    const othersByKind = groupBy(others, ({ kind }) => kind);
+    for (const kind of KIND_ORDER) {
+      yield* this.ofKind(kind);
+      yield* othersByKind.get(kind)?.sort(bySlug) ?? [];
     }
   }
 
-  private *actionsOn(slug: Slug, kind: ActionKind): Generator<Action> {
-    for (const finding of this.findings.get(slug) ?? [])
-      if (finding.kind === kind) yield toAction(slug, finding);
+  ofKind(kind: ActionKind): Generator<Finding> {
+    return sharedOnce(this.on(this.slugsByKind.get(kind)?.items ?? [], kind));
+  }
+
+  /** Every finding, with those on the notes in `first` before all others. */
+  startingWith(first: ReadonlySet<Slug>): Generator<Finding> {
+    return sharedOnce(this.reordered(first));
+  }
+
+  private *reordered(first: ReadonlySet<Slug>): Generator<Finding> {
+    for (const kind of KIND_ORDER) yield* this.on(first, kind);
+    for (const finding of this.findings()) if (!first.has(finding.slug as Slug)) yield finding;
+  }
+
+  private *on(slugs: Iterable<Slug>, kind: ActionKind): Generator<Finding> {
+    for (const slug of slugs)
+      for (const finding of this.bySlug.get(slug) ?? []) if (finding.kind === kind) yield finding;
   }
 }

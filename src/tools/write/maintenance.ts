@@ -1,31 +1,38 @@
 import type { Slug } from '../../model/slug.js';
 import type { Graph } from '../../graph/graph.js';
 import { graphHash } from '../../graph/hash.js';
-import type { Action } from '../../query/upkeep/actions.js';
-import { UpkeepQueue } from '../../query/upkeep/queue.js';
+import { isConcept } from '../../graph/vertex.js';
+import { type Action, toAction } from '../../query/upkeep/actions.js';
+import { cyclesThrough } from '../../query/upkeep/group-rules.js';
+import type { Vault } from '../../vault/vault.js';
 import { bytesOf } from '../budget.js';
+import { nextActionsOf, upkeepQueue } from '../ontology/upkeep.js';
 import type { Answer } from '../tool.js';
 
 const MOST_ACTIONS = 3;
 
-function pointer(action: Action | undefined): Answer | null {
-  return action ? { id: action.id, kind: action.kind } : null;
-}
-
 /** The first page of the maintenance plan, with what the write touched first, as a function of the room there is for it. */
-export function postWriteMaintenance(graph: Graph, touched: readonly Slug[]): (bytes: number) => Answer {
-  const queue = graph.view(UpkeepQueue);
-  const first: Action[] = [];
-  for (const action of queue.actions(new Set(touched))) if (first.push(action) === MOST_ACTIONS) break;
+export function postWriteMaintenance(
+  vault: Vault,
+  graph: Graph,
+  touched: readonly Slug[],
+): (bytes: number) => Answer {
+  const queue = upkeepQueue(vault, graph);
+  const cycles = cyclesThrough(touched.flatMap((slug) => graph.get(slug) ?? []).filter(isConcept));
+  const { summary, buckets } = queue.tally.plus(cycles);
+  const first = cycles.slice(0, MOST_ACTIONS).map(toAction);
+  for (const finding of queue.startingWith(new Set(touched))) {
+    if (first.length === MOST_ACTIONS) break;
+    first.push(toAction(finding));
+  }
 
   const planWith = (actions: readonly Action[]): Answer => ({
     operation: 'maintenance_plan',
     graphHash: graphHash(graph),
-    summary: queue.summary,
-    ...queue.buckets,
-    limited: actions.length < queue.summary.totalActions,
-    nextExecutableAction: pointer(actions.find(({ executable }) => executable)),
-    nextReviewAction: pointer(actions.find(({ executable }) => !executable)),
+    summary,
+    ...buckets,
+    limited: actions.length < summary.totalActions,
+    ...nextActionsOf(actions),
     actions,
   });
   return (bytes) => {

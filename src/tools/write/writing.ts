@@ -108,7 +108,7 @@ function previewAnswer(planned: Planned, seed: Seed): Answer {
 }
 
 function appliedAnswer(
-  { args }: WriteCall,
+  { args, deps }: WriteCall,
   planned: Planned,
   graph: Graph,
   changeId: string | undefined,
@@ -128,7 +128,7 @@ function appliedAnswer(
   };
   if (changeId === undefined) return fit(whole, budgetOf(planned), CUT_HINT);
   const touched = planned.plan.flatMap(({ path }) => slugOfPath(path) ?? []);
-  const maintenance = postWriteMaintenance(graph, touched);
+  const maintenance = postWriteMaintenance(deps.vault, graph, touched);
   const answer = fit(whole, budgetOf(planned) - bytesOf(maintenance(0)) - 30, CUT_HINT);
   return { ...answer, postWriteMaintenance: maintenance(budgetOf(planned) - bytesOf(answer) - 30) };
 }

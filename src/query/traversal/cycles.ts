@@ -1,0 +1,43 @@
+import type { Concept } from '../../graph/vertex.js';
+import { onward, reach, stepsTo } from './reach.js';
+import { type Budget, simplePaths } from './simple-paths.js';
+import { along, type Follow, type Next, type Step, within } from './steps.js';
+
+/** A shortest cycle through the first node of a cyclic group. */
+export function shortestCycle(group: readonly Concept[], next: Next): Step[] {
+  const members = new Set(group);
+  const inside = within(next, (concept) => members.has(concept));
+  for (const arrival of reach(group.slice(0, 1), inside).values()) {
+    const home = next(arrival.concept).find(({ to }) => to === group[0]);
+    if (home) return stepsTo(onward(arrival, home));
+  }
+  return [];
+}
+
+/** The cycles of up to `maxHops` in these cyclic groups, shortest first. Each is listed once, from its least slug. */
+export function cyclesIn(
+  groups: readonly (readonly Concept[])[],
+  types: Follow['types'],
+  maxHops: number,
+  budget: Budget,
+): Step[][] {
+  const [forward, backward] = [
+    along({ direction: 'outgoing', types }),
+    along({ direction: 'incoming', types }),
+  ];
+  const cycles: Step[][] = [];
+  for (const group of groups) {
+    const left = new Set(group);
+    const back = within(backward, (concept) => left.has(concept));
+    for (const from of group) {
+      if (budget.ranOut) break;
+      // Measuring the way back is paid for too, or a large group would cost its size for each of its nodes.
+      const remaining = reach([from], (concept) => (budget.spend() ? back(concept) : []), maxHops - 1);
+      const next = within(forward, (concept) => remaining.has(concept));
+      for (const cycle of simplePaths({ from, to: from, next, remaining, maxHops, budget }))
+        cycles.push(cycle);
+      left.delete(from);
+    }
+  }
+  return cycles.sort((a, b) => a.length - b.length);
+}

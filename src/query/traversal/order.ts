@@ -1,0 +1,42 @@
+import { bySlug, type Concept } from '../../graph/vertex.js';
+import { eachNeighbour, type Follow } from './steps.js';
+
+export interface Order {
+  /** A node stands one layer after the last of those that it points to. */
+  readonly layers: readonly (readonly Concept[])[];
+  /** The nodes that are in a cycle, or wait for one. */
+  readonly blocked: readonly Concept[];
+}
+
+/** Kahn's algorithm. Without `includeIsolated`, only the nodes at an edge of these types take part. */
+export function topologicalOrder(
+  concepts: readonly Concept[],
+  types: Follow['types'],
+  includeIsolated = false,
+): Order {
+  const [needs, neededBy] = [
+    { direction: 'outgoing', types } as const,
+    { direction: 'incoming', types } as const,
+  ];
+  const unmet = new Map<Concept, number>();
+  for (const concept of concepts) {
+    let [count, takesPart] = [0, includeIsolated];
+    eachNeighbour(concept, needs, () => count++);
+    eachNeighbour(concept, neededBy, () => (takesPart = true));
+    if (count > 0 || takesPart) unmet.set(concept, count);
+  }
+  const layers: Concept[][] = [];
+  for (let layer = concepts.filter((concept) => unmet.get(concept) === 0); layer.length > 0;) {
+    const freed: Concept[] = [];
+    for (const concept of layer) {
+      eachNeighbour(concept, neededBy, (dependent) => {
+        const count = (unmet.get(dependent) ?? 0) - 1;
+        unmet.set(dependent, count);
+        if (count === 0) freed.push(dependent);
+      });
+    }
+    layers.push(layer);
+    layer = freed.sort(bySlug);
+  }
+  return { layers, blocked: concepts.filter((concept) => unmet.get(concept)) };
+}

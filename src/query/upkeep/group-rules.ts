@@ -1,0 +1,66 @@
+// Upkeep that only shows in several notes together, and so cannot be kept per note.
+import { groupBy, quoteSome } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import type { Concept } from '../../graph/vertex.js';
+import { cyclicGroups } from '../traversal/components.js';
+import { toParents } from '../traversal/containment.js';
+import { shortestCycle } from '../traversal/cycles.js';
+import { along, degreeOf, DEPENDENCY_TYPES, type Direction, type Next } from '../traversal/steps.js';
+import { dependencyCycleGroups, untilChanged } from '../whole-graph.js';
+import type { Finding } from './actions.js';
+import { looksLikeFile } from './file-titles.js';
+
+const toDependencies = along({ direction: 'outgoing', types: DEPENDENCY_TYPES });
+
+function cycleFinding(group: readonly Concept[]): Finding[] {
+  const cycle = shortestCycle(group, toDependencies);
+  const [first] = cycle;
+  if (!first) return [];
+  const members = quoteSome(
+    cycle.map(({ from }) => from.slug),
+    4,
+  );
+  const more = group.length > cycle.length ? ` ${group.length} nodes are caught up in it.` : '';
+  const reason = `A dependency cycle runs through ${members}.${more} Remove one link, or make it relates.`;
+  return [{ kind: 'break_dependency_cycle', slug: first.from.slug, to: first.to.slug, reason }];
+}
+
+/** How many edges a write may look at, each way, for a cycle that it has closed. */
+const NEARBY_EDGES = 2000;
+
+function groupsInReach(starts: readonly Concept[], direction: Direction): Concept[][] | undefined {
+  const next = along({ direction, types: DEPENDENCY_TYPES });
+  let room = NEARBY_EDGES;
+  const bounded: Next = (concept) => ((room -= degreeOf(concept)) < 0 ? [] : next(concept));
+  const groups = cyclicGroups(starts, bounded);
+  return room < 0 ? undefined : groups;
+}
+
+/** The cycles through these nodes, at a fixed cost. A group is the same from either side, so the smaller side will do. */
+export function cyclesThrough(concepts: readonly Concept[]): Finding[] {
+  const starts = concepts.filter(({ out }) => out.some(({ via }) => DEPENDENCY_TYPES.includes(via)));
+  const groups = groupsInReach(starts, 'outgoing') ?? groupsInReach(starts, 'incoming') ?? [];
+  const wanted = new Set(starts);
+  return groups.filter((group) => group.some((member) => wanted.has(member))).flatMap(cycleFinding);
+}
+
+const FEWEST_BULK_SIBLINGS = 3;
+
+function bulkSiblings({ concepts }: Graph): Finding[] {
+  const steps = concepts.filter(({ note }) => looksLikeFile(note.title)).flatMap(toParents);
+  return [...groupBy(steps, ({ to }) => to)]
+    .filter(([, children]) => children.length >= FEWEST_BULK_SIBLINGS)
+    .map(([{ slug }, children]) => {
+      const some = quoteSome(
+        children.map(({ from }) => from.slug),
+        3,
+      );
+      const reason = `Its children mirror files: ${some}. Merge those that serve one purpose into one concept.`;
+      return { kind: 'fold_bulk_siblings', slug, reason };
+    });
+}
+
+export const groupFindings = untilChanged((graph) => [
+  ...dependencyCycleGroups(graph).flatMap(cycleFinding),
+  ...bulkSiblings(graph),
+]);

@@ -1,0 +1,134 @@
+// What upkeep one note needs. A rule looks only at the note, its edges and the notes that point to it,
+// which is what the graph tells a view about.
+import type { Problem, ProblemCode } from '../../model/problems.js';
+import { quote, quoteSome, unique } from '../../model/values.js';
+import { typeOf } from '../../model/vocabulary.js';
+import type { Graph } from '../../graph/graph.js';
+import { graphProblems } from '../../graph/validate.js';
+import { bySlug, type Concept, isConcept, isDangling, type Vertex } from '../../graph/vertex.js';
+import { unsortedKeysOf } from '../../notes/check-fields.js';
+import { itemsOf } from '../../notes/names.js';
+import { faultOf } from '../../notes/note.js';
+import { declaredDomain, hasRelative, isDomain, isProject, toParents } from '../traversal/containment.js';
+import { degreeOf } from '../traversal/steps.js';
+import type { Finding } from './actions.js';
+import { looksLikeFile } from './file-titles.js';
+
+/** Problems that have an action kind of their own. */
+const COVERED_ELSEWHERE = new Set<ProblemCode>([
+  'dangling-graph-reference',
+  'ambiguous-reference',
+  'non-canonical-graph-array',
+]);
+const REPAIRABLE = new Set<ProblemCode>(['missing-uid', 'non-canonical-merged-uids', 'slug-path-mismatch']);
+
+function repairOf(vertices: readonly Vertex[]): Finding['propose'] {
+  return () => ({ tool: 'repair_vault', args: { slugs: vertices.map(({ slug }) => slug), confirm: true } });
+}
+
+/** repair_vault knows which of two notes with one uid is the copy, so it is given both. */
+function repairFor(graph: Graph, vertex: Vertex, { code, place }: Problem): Finding['propose'] {
+  if (REPAIRABLE.has(code)) return repairOf([vertex]);
+  const { uid } = vertex.note;
+  if (code !== 'duplicate-uid' || !uid || !('key' in place) || place.key !== 'uid') return undefined;
+  const twin = graph.withUid(uid).find((other) => other !== vertex && other.note.uid === uid);
+  return twin && !faultOf(twin.note) ? repairOf([vertex, twin]) : undefined;
+}
+
+function compileIssues(graph: Graph, vertex: Vertex, lacksParent: boolean): Finding[] {
+  return graphProblems(graph, vertex)
+    .filter(({ code }) => !COVERED_ELSEWHERE.has(code) && !(lacksParent && code === 'missing-expected-field'))
+    .map((problem) => ({
+      kind: 'inspect_compile_issue',
+      slug: vertex.slug,
+      detail: problem.message,
+      reason: `${problem.code}: ${problem.message}`,
+      propose: repairFor(graph, vertex, problem),
+    }));
+}
+
+function unsortedLists(concept: Concept): Finding[] {
+  const keys = unsortedKeysOf(concept.note);
+  if (keys.length === 0) return [];
+  const reason = `Not sorted, or with a duplicate: ${keys.join(', ')}.`;
+  return [{ kind: 'canonicalize_graph_arrays', slug: concept.slug, reason, propose: repairOf([concept]) }];
+}
+
+function fileAsTitle({ slug, note }: Concept): Finding[] {
+  // A text may well be about a file, and be called after it.
+  if (note.kind === 'document' || !looksLikeFile(note.title)) return [];
+  const reason = `The title ${quote(note.title)} names a file. Title it by its role, and keep the file in path.`;
+  return [{ kind: 'separate_evidence_from_concept', slug, reason }];
+}
+
+function danglingReferences({ slug, out }: Concept, graph: Graph): Finding[] {
+  return out.filter(isDangling).map(({ via, ref }) => {
+    const relation = graph.vocabulary.relation(via);
+    const cause = graph.resolve(ref, 'nodes').length > 1 ? 'is ambiguous' : 'is no node';
+    const reason = `Its ${relation ? typeOf(relation) : via} target ${quote(ref)} ${cause}. Correct it, add it, or use remove_relation.`;
+    return { kind: 'resolve_dangling_reference', slug, detail: `${via} ${ref}`, reason, to: ref };
+  });
+}
+
+/** A domain that lists the node speaks before the domain of whatever else contains it. */
+function impliedDomains(concept: Concept): Concept[] {
+  const parents = toParents(concept).flatMap(({ edge, to }) => (edge.from === to ? [to] : []));
+  const listing = parents.filter(isDomain);
+  const implied = listing.length > 0 ? listing : parents.flatMap((parent) => declaredDomain(parent) ?? []);
+  return unique(implied)
+    .filter((domain) => domain !== concept)
+    .sort(bySlug);
+}
+
+/** Only the child is ever asked for the link: its `domain:` is enough, and the domain need not list it. */
+function missingParent(concept: Concept, graph: Graph): Finding[] {
+  const { slug, note } = concept;
+  if (!graph.vocabulary.kind(note.kind)?.expectedFields?.includes('domain')) return [];
+  if (!hasRelative(concept, 'parent')) {
+    return [
+      { kind: 'unassigned_node', slug, reason: `This ${note.kind} has no domain, and nothing contains it.` },
+    ];
+  }
+  const domains =
+    itemsOf(note.fields.domain).length > 0 ? [] : impliedDomains(concept).map((each) => each.slug);
+  const [to] = domains;
+  if (to === undefined) return [];
+  const reason = `It has no domain, but stands under ${quoteSome(domains)}.`;
+  if (domains.length > 1) return [{ kind: 'add_missing_relation', slug, reason: `${reason} Choose one.` }];
+  const call = { tool: 'add_relation', args: { from: slug, to, type: 'domain' } };
+  return [{ kind: 'add_missing_relation', slug, reason, to, propose: () => call }];
+}
+
+/** Any line that is neither blank nor a heading. */
+const PROSE = /^[ \t]*[^\s#]/m;
+
+function unearned(concept: Concept, graph: Graph): Finding[] {
+  const { kind, path, fields, text, bodyStart } = concept.note;
+  if (degreeOf(concept) > 0 || path !== undefined || fields.description) return [];
+  if (isProject(concept) || graph.vocabulary.kind(kind)?.reserved || PROSE.test(text.slice(bodyStart)))
+    return [];
+  const reason =
+    'It has a title and nothing else: no relation, path or text. Fill it in, merge it or delete it.';
+  return [{ kind: 'retire_unearned_node', slug: concept.slug, reason }];
+}
+
+function missingChildren(concept: Concept): Finding[] {
+  const { slug, note } = concept;
+  if (note.kind === 'capability' && note.path === undefined && !hasRelative(concept, 'child')) {
+    return [
+      { kind: 'capability_without_evidence', slug, reason: 'This capability has no elements and no path.' },
+    ];
+  }
+  const isEmpty = isDomain(concept) && !hasRelative(concept, 'child');
+  return isEmpty ? [{ kind: 'empty_domain', slug, reason: 'Nothing belongs to this domain.' }] : [];
+}
+
+const RULES = [unsortedLists, fileAsTitle, danglingReferences, unearned, missingChildren];
+
+export function findingsOf(graph: Graph, vertex: Vertex): Finding[] {
+  // Whatever else a half-read note seems to need may come from the same fault, and no tool would write it.
+  if (!isConcept(vertex) || faultOf(vertex.note)) return compileIssues(graph, vertex, false);
+  const parent = missingParent(vertex, graph);
+  const rest = RULES.flatMap((rule) => rule(vertex, graph));
+  return [...compileIssues(graph, vertex, parent.length > 0), ...parent, ...rest];
+}

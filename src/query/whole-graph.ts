@@ -1,0 +1,49 @@
+// Results that take the whole graph to work out. They are kept until a note changes, and no write asks for them.
+import type { Graph, View } from '../graph/graph.js';
+import { connectedComponents, cyclicGroups } from './traversal/components.js';
+import { domainsOf, isProject } from './traversal/containment.js';
+import { topologicalOrder } from './traversal/order.js';
+import { along, degreeOf, DEPENDENCY_TYPES } from './traversal/steps.js';
+
+class Results implements View {
+  readonly byQuestion = new Map<unknown, unknown>();
+
+  update(): void {
+    if (this.byQuestion.size > 0) this.byQuestion.clear();
+  }
+}
+
+export function untilChanged<T>(compute: (graph: Graph) => T): (graph: Graph) => T {
+  return (graph) => {
+    const { byQuestion } = graph.view(Results);
+    if (!byQuestion.has(compute)) byQuestion.set(compute, compute(graph));
+    return byQuestion.get(compute) as T;
+  };
+}
+
+/** The same for a result that depends on a list of relation keys. Only that of the `usual` list is kept. */
+function byTypes<Types, T>(usual: Types, compute: (graph: Graph, types: Types) => T) {
+  const kept = untilChanged((graph) => compute(graph, usual));
+  return (graph: Graph, types = usual): T => (types === usual ? kept(graph) : compute(graph, types));
+}
+
+export const allProjects = untilChanged(({ concepts }) => concepts.filter(isProject));
+
+export const allDomains = untilChanged(({ concepts }) => domainsOf(concepts));
+
+/** Most edges first. */
+export const allByDegree = untilChanged(({ concepts }) =>
+  concepts.toSorted((a, b) => degreeOf(b) - degreeOf(a)),
+);
+
+export const allComponents = byTypes(undefined, ({ concepts }, types: readonly string[] | undefined) =>
+  connectedComponents(concepts, types),
+);
+
+export const dependencyCycleGroups = byTypes(DEPENDENCY_TYPES, ({ concepts }, types) =>
+  cyclicGroups(concepts, along({ direction: 'outgoing', types })),
+);
+
+export const dependencyOrder = byTypes(DEPENDENCY_TYPES, ({ concepts }, types) =>
+  topologicalOrder(concepts, types),
+);

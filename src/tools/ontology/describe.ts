@@ -1,0 +1,133 @@
+// The two operations that are about another one: help and query_plan.
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { unlessEmpty } from '../../model/values.js';
+import type { Vocabulary } from '../../model/vocabulary.js';
+import type { Graph } from '../../graph/graph.js';
+import { requireConcept } from '../../graph/lookup.js';
+import type { Concept } from '../../graph/vertex.js';
+import { reach, stepsCrossed } from '../../query/traversal/reach.js';
+import { along, degreeOf, DEPENDENCY_TYPES } from '../../query/traversal/steps.js';
+import { jsonSchemaOf } from '../listing.js';
+import type { Answer } from '../tool.js';
+import { keysOf } from './arguments.js';
+import { type Cost, type Operation, requestFor } from './operation.js';
+import { OPERATIONS, requireOperation } from './operations/index.js';
+import { graphSummary, queryCall } from './rows.js';
+
+const ABOUT_OTHERS = [
+  {
+    name: 'help',
+    description: 'The arguments of one operation, or without targetOperation a list of them all.',
+    input: z.object({ targetOperation: z.string().optional() }),
+  },
+  {
+    name: 'query_plan',
+    description:
+      "Checks a call and says what it would cost, without running it. Pass the target's arguments too.",
+    input: z.object({ targetOperation: z.string() }),
+  },
+];
+
+type Described = Pick<Operation, 'name' | 'description' | 'input'>;
+
+function signatureOf({ name, input }: Described): string {
+  const entries = Object.entries<z.core.$ZodType>(input.shape);
+  const required = entries
+    .filter(([, schema]) => !z.safeParse(schema, undefined).success)
+    .map(([key]) => key);
+  return required.length > 0 ? `${name}(${required.join(', ')})` : name;
+}
+
+export function explain(target: string | undefined, vocabulary: Vocabulary): Answer {
+  if (target === undefined) {
+    const all: Described[] = [...OPERATIONS, ...ABOUT_OTHERS];
+    return { operations: Object.fromEntries(all.map((each) => [signatureOf(each), each.description])) };
+  }
+  const { name, description, input } =
+    ABOUT_OTHERS.find((each) => each.name === target) ?? requireOperation(target, 'targetOperation');
+  return { targetOperation: name, description, arguments: jsonSchemaOf(input, vocabulary) };
+}
+
+const INDEXES: Record<Cost, string[]> = {
+  local: ['names', 'edges'],
+  'whole-graph': ['nodes', 'edges'],
+  'budgeted-search': ['names', 'edges'],
+};
+const NODE_ARGUMENTS = ['slug', 'seed', 'from', 'to', 'project'];
+const MANY_EDGES = 50_000;
+const DEFAULT_ROWS = 100;
+
+/** The arguments that say how far a walk goes, whichever operation they belong to. */
+const WALK = z.object({
+  direction: z.enum(['outgoing', 'incoming', 'both']).default('both'),
+  types: z.array(z.string()).optional(),
+  depth: z.number().optional(),
+  maxHops: z.number().optional(),
+  searchBudget: z.number().optional(),
+  limit: z.number().default(DEFAULT_ROWS),
+});
+
+/** An upper bound on what the operation looks at. */
+function extentOf(
+  operation: Operation,
+  args: Answer,
+  start: Concept | undefined,
+  graph: Graph,
+): { nodes: number; edges: number } {
+  const { direction, types, depth, maxHops } = WALK.parse(args);
+  const keys =
+    keysOf(graph, types) ??
+    (['impact', 'blast_radius'].includes(operation.name) ? DEPENDENCY_TYPES : undefined);
+  const hops = depth ?? maxHops;
+  if (start && operation.name === 'neighbors') return { nodes: degreeOf(start) + 1, edges: degreeOf(start) };
+  if (!start || hops === undefined || operation.cost === 'whole-graph') {
+    return { nodes: graph.concepts.length, edges: graphSummary(graph).edges ?? 0 };
+  }
+  const next = along({ direction, types: keys });
+  const arrivals = reach([start], next, hops);
+  return { nodes: arrivals.size, edges: stepsCrossed(arrivals, next, hops).length };
+}
+
+export function planQuery({ targetOperation, ...given }: Answer, graph: Graph): Answer {
+  if (typeof targetOperation !== 'string') {
+    throw new VaultError('invalid_arguments', 'targetOperation is required.', {
+      valueName: 'targetOperation',
+    });
+  }
+  const operation = requireOperation(targetOperation, 'targetOperation');
+  const { args, ignored } = requestFor(operation, given);
+  const named = NODE_ARGUMENTS.flatMap((key) => {
+    const value = args[key];
+    return typeof value === 'string' ? [[key, requireConcept(graph, value, key)] as const] : [];
+  });
+  const normalized = { ...args, ...Object.fromEntries(named.map(([key, { slug }]) => [key, slug])) };
+  const { nodes, edges } = extentOf(operation, args, named[0]?.[1], graph);
+  const { searchBudget, limit } = WALK.parse(args);
+  const mayRunOut = searchBudget !== undefined && edges > searchBudget;
+  const warnings = [
+    ...(mayRunOut
+      ? [
+          `${edges} edges are in reach, so the search may use up its budget of ${searchBudget}. Narrow it with types or maxHops.`,
+        ]
+      : []),
+    ...('offset' in args && nodes > limit
+      ? [`${nodes} nodes are in reach, so the answer may take several pages.`]
+      : []),
+  ];
+  const costClass = mayRunOut || edges > MANY_EDGES ? 'high' : nodes > limit ? 'medium' : 'low';
+  return {
+    targetOperation,
+    graph: graphSummary(graph),
+    normalized,
+    indexesUsed: INDEXES[operation.cost],
+    estimate: { strategy: operation.cost, costClass, nodesAtMost: nodes, edgesAtMost: edges },
+    warnings,
+    execution: {
+      shouldRun: !mayRunOut,
+      nextStep: mayRunOut ? 'narrow' : 'run',
+      call: queryCall(targetOperation, normalized),
+    },
+    ignoredByTarget: unlessEmpty(ignored),
+  };
+}

@@ -1,0 +1,40 @@
+import type { z } from 'zod';
+import type { Graph } from '../../graph/graph.js';
+import { parseArguments } from '../arguments.js';
+import type { Answer, Deps } from '../tool.js';
+
+/** How an operation's work grows: with the part that it walks, with the graph, or with the number of routes. */
+export type Cost = 'local' | 'whole-graph' | 'budgeted-search';
+
+/** One question that query_ontology answers. The listing, `help` and `query_plan` derive from these values. */
+export interface Operation<Input extends z.ZodObject = z.ZodObject> {
+  readonly name: string;
+  readonly description: string;
+  /** An argument is text, a whole number, a flag or a list of texts, and has one of these types in all operations. */
+  readonly input: Input;
+  readonly cost: Cost;
+  /** The size of its default answer, where that is less than any tool's. */
+  readonly bytes?: number;
+  /** After an `await`, ask `deps.vault` for the graph again. */
+  run(args: z.output<Input>, graph: Graph, deps: Deps): Answer | Promise<Answer>;
+}
+
+export function defineOperation<Input extends z.ZodObject>(operation: Operation<Input>): Operation<Input> {
+  return operation;
+}
+
+/** Callers of Ontology Atlas pass these to any operation. */
+const TOLERATED = ['limit', 'types', 'depth', 'maxHops'];
+
+export interface Request {
+  readonly args: Answer;
+  /** Tolerated arguments that this operation has no use for. */
+  readonly ignored: readonly string[];
+}
+
+/** Checks the arguments that were given against the operation's own schema. */
+export function requestFor({ name, input }: Operation, given: Answer): Request {
+  const ignored = TOLERATED.filter((key) => key in given && !(key in input.shape));
+  const own = Object.fromEntries(Object.entries(given).filter(([key]) => !ignored.includes(key)));
+  return { args: parseArguments(input, own, { toolName: `query_ontology ${name}` }), ignored };
+}

@@ -1,0 +1,153 @@
+// The state of the vault in one small answer.
+import { plural, quote, shorten } from '../../../model/values.js';
+import type { Graph } from '../../../graph/graph.js';
+import type { Concept } from '../../../graph/vertex.js';
+import { isDomain, scopeOf, toChildren } from '../../../query/traversal/containment.js';
+import { degreeOf } from '../../../query/traversal/steps.js';
+import { ACTION_KINDS, KIND_ORDER } from '../../../query/upkeep/actions.js';
+import type { Tally } from '../../../query/upkeep/tally.js';
+import { allByDegree, allProjects, untilChanged } from '../../../query/whole-graph.js';
+import type { Answer } from '../../tool.js';
+import { findProject, project as projectName } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { countKinds, graphSummary, listOf, nodeRow, queryCall, share, slugOf } from '../rows.js';
+import { upkeepOf } from '../upkeep.js';
+import { healthInput, type Verdict, verdictOf } from './health.js';
+import { growthSummary } from './maintenance.js';
+
+const MOST_NEXT_ACTIONS = 4;
+const MOST_ENTRYPOINTS = 5;
+const MOST_HOTSPOTS = 10;
+const MOST_NAMES = 15;
+
+/** The most pressing kinds of upkeep, each with the call that lists it. */
+function nextActions(tally: Tally): Answer[] {
+  return KIND_ORDER.filter((kind) => tally.countOf(kind) > 0)
+    .slice(0, MOST_NEXT_ACTIONS)
+    .map((kind) => ({
+      kind,
+      severity: ACTION_KINDS[kind].severity,
+      count: tally.countOf(kind),
+      call: queryCall('maintenance_plan', { kinds: [kind] }),
+    }));
+}
+
+export const workspaceBrief = defineOperation({
+  name: 'workspace_brief',
+  description:
+    'The whole vault at a glance: its health, its projects, its busiest nodes and what to do next.',
+  input: healthInput,
+  cost: 'whole-graph',
+  run(args, graph, { vault }) {
+    const verdict = verdictOf(vault, graph, args);
+    const { tally } = upkeepOf(vault, graph);
+    const projectRow = (project: Concept): Answer => {
+      const scope = scopeOf(project);
+      return {
+        project: project.slug,
+        node: nodeRow(project),
+        nodes: scope.length,
+        byKind: countKinds(scope),
+      };
+    };
+    return {
+      status: verdict.status,
+      summary: { ...graphSummary(graph), byKind: countKinds(graph.concepts), ...tally.summary },
+      health: verdict,
+      growth: growthSummary(tally),
+      projects: listOf(allProjects(graph), share({}, 0.5), projectRow),
+      hotspots: allByDegree(graph).slice(0, MOST_HOTSPOTS).map(nodeRow),
+      nextActions: nextActions(tally),
+    };
+  },
+});
+
+function readinessOf(graph: Graph, { checks }: Verdict): { status: string; reason: string } {
+  const failed = checks.find(({ status }) => status === 'fail');
+  if (failed) return { status: 'needs_attention', reason: failed.message };
+  if (graphSummary(graph).resolvedEdges === 0) {
+    return {
+      status: 'needs_shape',
+      reason: 'No nodes are related yet. Add a project, its domains and their capabilities.',
+    };
+  }
+  return { status: 'ready', reason: 'No check fails.' };
+}
+
+interface Outline {
+  readonly size: number;
+  readonly byKind: Answer;
+  readonly domains: readonly Concept[];
+  /** The best connected nodes that are neither the project nor its domains. */
+  readonly entrypoints: readonly Concept[];
+}
+
+const keptOutlines = untilChanged(() => new Map<Concept | undefined, Outline>());
+
+function outlineOf(graph: Graph, project: Concept | undefined): Outline {
+  const kept = keptOutlines(graph).get(project);
+  if (kept) return kept;
+  const scope = project ? scopeOf(project) : graph.concepts;
+  // A project that lists nothing yet still has the vault's nodes to start from.
+  const inner = (scope.length > 1 ? scope : graph.concepts).filter(
+    (concept) => concept !== project && !isDomain(concept),
+  );
+  const outline = {
+    size: scope.length,
+    byKind: countKinds(scope),
+    domains: (project ? toChildren(project).map(({ to }) => to) : scope).filter(isDomain),
+    entrypoints: inner.sort((a, b) => degreeOf(b) - degreeOf(a)).slice(0, MOST_ENTRYPOINTS),
+  };
+  keptOutlines(graph).set(project, outline);
+  return outline;
+}
+
+function firstCalls(
+  graph: Graph,
+  project: Concept | undefined,
+  { entrypoints: [busiest] }: Outline,
+): Answer[] {
+  if (graph.concepts.length === 0) return [{ tool: 'analyze_repo_structure', args: {} }];
+  return [
+    project ? queryCall('project_map', { project: project.slug }) : queryCall('overview'),
+    ...(busiest ? [queryCall('node_profile', { slug: busiest.slug })] : []),
+  ];
+}
+
+function handoffPrompt(project: Concept | undefined, { size, domains }: Outline, reason: string): string {
+  const subject = project ? `the project ${quote(shorten(project.note.title, 80))}` : 'this vault';
+  const extent = `${plural(size, 'node')} in ${plural(domains.length, 'domain')}`;
+  return `The ontology of ${subject} has ${extent}. ${reason} Call get_context with your task before you start.`;
+}
+
+export const agentBrief = defineOperation({
+  name: 'agent_brief',
+  description:
+    'Where to begin: whether the vault can be trusted, its domains and central nodes, and the first calls to make.',
+  input: healthInput.extend({ project: projectName }),
+  cost: 'whole-graph',
+  bytes: 7900,
+  run(args, graph, { vault }) {
+    const project = findProject(graph, args.project);
+    const verdict = verdictOf(vault, graph, args);
+    const readiness = readinessOf(graph, verdict);
+    const outline = outlineOf(graph, project);
+    const { tally } = upkeepOf(vault, graph);
+    return {
+      projectSlug: project?.slug ?? null,
+      projects: project ? undefined : listOf(allProjects(graph), { limit: MOST_NAMES }, slugOf),
+      status: verdict.status,
+      readiness,
+      graph: {
+        nodes: outline.size,
+        byKind: outline.byKind,
+        domains: listOf(outline.domains, { limit: MOST_NAMES }, slugOf),
+      },
+      health: { ...verdict, ...tally.summary },
+      nextActions: nextActions(tally),
+      entrypoints: outline.entrypoints.map(nodeRow),
+      firstCalls: firstCalls(graph, project, outline),
+      handoffPrompt: handoffPrompt(project, outline, readiness.reason),
+    };
+  },
+});

@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { countBy, plural } from '../../../model/values.js';
+import { Census } from '../../../graph/census.js';
+import type { Graph } from '../../../graph/graph.js';
+import { graphHash } from '../../../graph/hash.js';
+import { allProblems } from '../../../graph/validate.js';
+import { isProject } from '../../../query/traversal/containment.js';
+import { DEPENDENCY_TYPES } from '../../../query/traversal/steps.js';
+import { allComponents, dependencyCycleGroups, dependencyOrder } from '../../../query/whole-graph.js';
+import type { Vault } from '../../../vault/vault.js';
+import type { PageRequest } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { dependencyTypes, keysOf, relationNames, rowCount } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { graphSummary, maxMtimeOf, share } from '../rows.js';
+import { upkeepQueue } from '../upkeep.js';
+import { recommendationsOf } from './maintenance.js';
+import { componentsAnswer, cyclesAnswer, orderAnswer } from './structure.js';
+
+export const healthInput = z.object({
+  componentLimit: rowCount(5),
+  cycleLimit: rowCount(5),
+  recommendationLimit: rowCount(20),
+  orderLimit: rowCount(20),
+  nodeLimit: rowCount(10),
+  dependencyTypes,
+  componentTypes: relationNames.describe('The relations that join a component. Default: all'),
+});
+
+type HealthArguments = z.output<typeof healthInput>;
+
+export interface Check {
+  readonly id: string;
+  readonly status: 'pass' | 'info' | 'warn' | 'fail';
+  readonly count: number;
+  readonly message: string;
+}
+
+export interface Verdict {
+  readonly status: 'healthy' | 'needs_attention';
+  readonly checks: readonly Check[];
+}
+
+function check(id: string, count: number, status: Check['status'], noun: string, advice: string): Check {
+  if (count === 0) return { id, status: 'pass', count, message: `No ${noun}s.` };
+  return { id, status, count, message: `${plural(count, noun)}. ${advice}` };
+}
+
+function typesOf(
+  graph: Graph,
+  args: HealthArguments,
+): { depending: readonly string[]; joining?: readonly string[] } {
+  return {
+    depending: keysOf(graph, args.dependencyTypes, 'dependencyTypes') ?? DEPENDENCY_TYPES,
+    joining: keysOf(graph, args.componentTypes, 'componentTypes'),
+  };
+}
+
+/** The largest component is the mainland. Another project, or a lone introduction, is meant to stand apart. */
+function countIslands(graph: Graph, types: readonly string[] | undefined): number {
+  return allComponents(graph, types)
+    .slice(1)
+    .filter(
+      (group) =>
+        !group.some(isProject) && group.some(({ note }) => !graph.vocabulary.kind(note.kind)?.reserved),
+    ).length;
+}
+
+function validationOf(graph: Graph): { errorCount: number; warningCount: number } & Answer {
+  const files = allProblems(graph);
+  const problems = files.flatMap((row) => row.problems);
+  const errorCount = problems.filter(({ severity }) => severity === 'error').length;
+  const byCode = countBy(problems, ({ code }) => code);
+  return {
+    scanned: graph.notes.length,
+    problemFiles: files.length,
+    errorCount,
+    warningCount: problems.length - errorCount,
+    byCode,
+  };
+}
+
+export function verdictOf(vault: Vault, graph: Graph, args: HealthArguments): Verdict {
+  const { depending, joining } = typesOf(graph, args);
+  const { errorCount, warningCount } = validationOf(graph);
+  const unlinked = upkeepQueue(vault, graph).tally.countOf('add_missing_relation');
+  const checks = [
+    check(
+      'compile_issues',
+      errorCount + warningCount,
+      errorCount > 0 ? 'fail' : 'warn',
+      'validation problem',
+      'validate_vault lists each with its line.',
+    ),
+    check(
+      'unresolved_edges',
+      graph.view(Census).totals.unresolvedEdges,
+      'warn',
+      'unresolved reference',
+      'growth_plan lists each with similar slugs.',
+    ),
+    check(
+      'dependency_cycles',
+      dependencyCycleGroups(graph, depending).length,
+      'fail',
+      'cyclic dependency group',
+      'cycles shows the links.',
+    ),
+    check(
+      'relation_recommendations',
+      unlinked,
+      'warn',
+      'missing domain link',
+      'recommend_relations proposes each.',
+    ),
+    check(
+      'components',
+      countIslands(graph, joining),
+      'info',
+      'island',
+      'components shows what is cut off from the rest.',
+    ),
+  ];
+  const isHealthy = checks.every(({ status }) => status === 'pass' || status === 'info');
+  return { status: isHealthy ? 'healthy' : 'needs_attention', checks };
+}
+
+export const health = defineOperation({
+  name: 'health',
+  description:
+    'Checks for problems, unresolved references, dependency cycles, missing domains and islands, with a sample of each.',
+  input: healthInput,
+  cost: 'whole-graph',
+  run(args, graph, { vault }) {
+    const { depending, joining } = typesOf(graph, args);
+    const usual = healthInput.parse({});
+    // A limit that was left at its default gives way to the size of the answer.
+    const upTo = (key: keyof HealthArguments & `${string}Limit`): PageRequest =>
+      args[key] === usual[key] ? { ...share({}, 0.2), most: args[key] } : { limit: args[key] };
+    const { status, checks } = verdictOf(vault, graph, args);
+    return {
+      status,
+      graphHash: graphHash(graph),
+      maxMtime: maxMtimeOf(graph),
+      summary: graphSummary(graph),
+      checks,
+      components: componentsAnswer(allComponents(graph, joining), upTo('componentLimit'), args.nodeLimit),
+      dependencyCycles: cyclesAnswer(
+        graph,
+        { keys: depending, maxHops: 8, searchBudget: 5000 },
+        upTo('cycleLimit'),
+      ),
+      relationRecommendations: recommendationsOf(upkeepQueue(vault, graph), upTo('recommendationLimit')),
+      dependencyOrder: orderAnswer(dependencyOrder(graph, depending), upTo('orderLimit')),
+      validation: validationOf(graph),
+    };
+  },
+});

@@ -1,0 +1,180 @@
+// What to tidy, and where the ontology could grow.
+import { z } from 'zod';
+import { graphHash } from '../../../graph/hash.js';
+import { similarSlugs } from '../../../graph/lookup.js';
+import {
+  ACTION_KINDS,
+  type ActionKind,
+  type Finding,
+  idOf,
+  KIND_ORDER,
+  PHASES,
+  SEVERITIES,
+  toAction,
+} from '../../../query/upkeep/actions.js';
+import type { UpkeepQueue } from '../../../query/upkeep/queue.js';
+import { Tally } from '../../../query/upkeep/tally.js';
+import { kindName, limit } from '../../arguments.js';
+import { pageOf, type PageRequest } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { PAGED } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { listAs, listOf, share } from '../rows.js';
+import { type FindingSource, nextActionsOf, upkeepOf, upkeepQueue } from '../upkeep.js';
+
+/** Asked on each call of maintenance_plan, and never by a write. */
+const OUTSIDE_SOURCES: readonly FindingSource[] = [];
+
+const GROWTH_CAUSES = {
+  relationRecommendations: 'add_missing_relation',
+  externalElementRefs: 'materialize_external_element',
+  danglingReferences: 'resolve_dangling_reference',
+  unassignedNodes: 'unassigned_node',
+  emptyDomains: 'empty_domain',
+} as const;
+
+const CAUSES = {
+  compileIssues: 'inspect_compile_issue',
+  dependencyCycles: 'break_dependency_cycle',
+  canonicalizationActions: 'canonicalize_graph_arrays',
+  ...GROWTH_CAUSES,
+} as const;
+
+function countsOf(causes: Record<string, ActionKind>, tally: Tally): Record<string, number> {
+  return Object.fromEntries(Object.entries(causes).map(([cause, kind]) => [cause, tally.countOf(kind)]));
+}
+
+export function growthSummary(tally: Tally): Record<string, number> {
+  const counts = countsOf(GROWTH_CAUSES, tally);
+  return { ...counts, totalActions: Object.values(counts).reduce((sum, count) => sum + count) };
+}
+
+function allows<T>(wanted: readonly T[], value: T): boolean {
+  return wanted.length === 0 || wanted.includes(value);
+}
+
+const CURSOR_GONE = 'That action is settled or filtered out, so this page starts from the first one.';
+
+export const maintenancePlan = defineOperation({
+  name: 'maintenance_plan',
+  description:
+    'All upkeep that the vault needs, most pressing first. Run the proposedAction of an executable action as it is; the others need judgement.',
+  input: z.object({
+    executableOnly: z.boolean().default(false),
+    phases: z.array(z.enum(PHASES)).default([]),
+    severities: z.array(z.enum(SEVERITIES)).default([]),
+    kinds: z.array(z.enum(KIND_ORDER)).default([]),
+    afterActionId: z.string().max(100).optional().describe('cursor.nextAfterActionId of the page before'),
+    limit,
+  }),
+  cost: 'whole-graph',
+  async run({ afterActionId, limit: rows, ...filters }, _, deps) {
+    const outside = await Promise.all(OUTSIDE_SOURCES.map((source) => source(deps)));
+    const graph = await deps.vault.read();
+    const upkeep = upkeepOf(deps.vault, graph, outside.flat());
+    const wanted = [...upkeep.findings()].filter(
+      ({ kind, propose }) =>
+        (propose || !filters.executableOnly) &&
+        allows(filters.kinds, kind) &&
+        allows(filters.phases, ACTION_KINDS[kind].phase) &&
+        allows(filters.severities, ACTION_KINDS[kind].severity),
+    );
+    const startIndex = afterActionId ? wanted.findIndex((finding) => idOf(finding) === afterActionId) + 1 : 0;
+    const found = !afterActionId || startIndex > 0;
+    const { rows: actions, pagination } = pageOf(
+      wanted,
+      share({ limit: rows, offset: startIndex }),
+      toAction,
+    );
+    return {
+      sideEffect: false,
+      graphHash: graphHash(graph),
+      summary: {
+        ...upkeep.tally.summary,
+        filteredActions: wanted.length,
+        remainingActions: wanted.length - startIndex,
+        ...countsOf(CAUSES, upkeep.tally),
+      },
+      filters,
+      cursor: {
+        afterActionId: afterActionId ?? null,
+        found,
+        reason: found ? null : CURSOR_GONE,
+        startIndex,
+        nextAfterActionId: actions.at(-1)?.id ?? null,
+        hasMore: pagination.hasMore,
+      },
+      ...new Tally().plus(wanted).buckets,
+      limited: pagination.hasMore,
+      ...nextActionsOf(actions),
+      actions,
+    };
+  },
+});
+
+function findingRow(finding: Finding): Answer {
+  const { id, score, reason, proposedAction, nodes } = toAction(finding);
+  return { id, ...nodes, score, reason, proposedAction };
+}
+
+export function recommendationsOf(
+  queue: UpkeepQueue,
+  request: PageRequest,
+  isWanted?: (finding: Finding) => boolean,
+): Answer {
+  const all = [...queue.ofKind('add_missing_relation')];
+  const row = (finding: Finding): Answer => ({ ...findingRow(finding), relation: 'domain' });
+  const fields = listAs(
+    ['totalRecommendations', 'recommendations'],
+    isWanted ? all.filter(isWanted) : all,
+    request,
+    row,
+  );
+  return { mode: 'domain_containment', ...fields };
+}
+
+export const recommendRelations = defineOperation({
+  name: 'recommend_relations',
+  description: 'The nodes that lack a domain although what contains them implies one.',
+  input: z.object({ kind: kindName.optional(), ...PAGED }),
+  cost: 'whole-graph',
+  run(args, graph, { vault }) {
+    const kind = args.kind && graph.vocabulary.requireKind(args.kind).name;
+    return recommendationsOf(
+      upkeepQueue(vault, graph),
+      share(args),
+      ({ slug }) => !kind || graph.get(slug)?.note.kind === kind,
+    );
+  },
+});
+
+/** Each guess compares a name with every node's. */
+const MOST_GUESSES = 10;
+
+export const growthPlan = defineOperation({
+  name: 'growth_plan',
+  description:
+    'What is missing: domains to set, source paths and names that are no nodes yet, loose nodes and empty domains.',
+  input: z.object(PAGED),
+  cost: 'whole-graph',
+  run(args, graph, { vault }) {
+    const queue = upkeepQueue(vault, graph);
+    const filled = Object.values(GROWTH_CAUSES).filter((kind) => queue.tally.countOf(kind) > 0);
+    const request = share(args, 1 / Math.max(1, filled.length));
+    const list = (kind: ActionKind, toRow = findingRow): Answer =>
+      listOf([...queue.ofKind(kind)], request, toRow);
+    let guesses = 0;
+    const withGuess = (finding: Finding): Answer => ({
+      ...findingRow(finding),
+      similarSlugs: guesses++ < MOST_GUESSES ? similarSlugs(graph, finding.to ?? '') : undefined,
+    });
+    return {
+      summary: growthSummary(queue.tally),
+      relationRecommendations: recommendationsOf(queue, request),
+      externalElementRefs: list('materialize_external_element'),
+      danglingReferences: list('resolve_dangling_reference', withGuess),
+      unassignedNodes: list('unassigned_node'),
+      emptyDomains: list('empty_domain'),
+    };
+  },
+});

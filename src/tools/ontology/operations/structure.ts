@@ -1,0 +1,154 @@
+// How the graph hangs together: its components, its cycles and the order of its dependencies.
+import { z } from 'zod';
+import { groupBy } from '../../../model/values.js';
+import type { Graph } from '../../../graph/graph.js';
+import type { Concept } from '../../../graph/vertex.js';
+import { cyclesIn } from '../../../query/traversal/cycles.js';
+import { type Order, topologicalOrder as orderOf } from '../../../query/traversal/order.js';
+import { Budget } from '../../../query/traversal/simple-paths.js';
+import { DEPENDENCY_TYPES, type Step } from '../../../query/traversal/steps.js';
+import { allComponents, dependencyCycleGroups, dependencyOrder } from '../../../query/whole-graph.js';
+import { pageFields, pageOf, type PageRequest } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { dependencyTypes, hops, keysOf, PAGED, rowCount, searchBudget, types } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { countKinds, listAs, listOf, nodeRow, sampleOf, share, slugOf, stepRow } from '../rows.js';
+
+export function componentsAnswer(
+  groups: readonly Concept[][],
+  request: PageRequest,
+  nodeLimit: number,
+): Answer {
+  let id = request.offset ?? 0;
+  const row = (group: Concept[]): Answer => ({
+    id: ++id,
+    kinds: countKinds(group),
+    ...sampleOf(group, nodeLimit, nodeRow),
+  });
+  return {
+    largestSize: groups[0]?.length ?? 0,
+    singletonCount: groups.filter((group) => group.length === 1).length,
+    ...listAs(['totalComponents', 'components'], groups, request, row),
+  };
+}
+
+export const components = defineOperation({
+  name: 'components',
+  description:
+    'The groups of nodes that edges join, largest first. More than one means that the graph has islands.',
+  input: z.object({ types, nodeLimit: rowCount(25), ...PAGED }),
+  cost: 'whole-graph',
+  run: (args, graph) =>
+    componentsAnswer(allComponents(graph, keysOf(graph, args.types)), share(args), args.nodeLimit),
+});
+
+/** Says whether a budgeted search saw everything. */
+export function searchEvidence({ ranOut, size, spent }: Budget): Answer {
+  const evidence = ranOut
+    ? {
+        status: 'partial',
+        reason: `The search used up its budget of ${size} steps. Raise searchBudget, or narrow it with types or maxHops.`,
+      }
+    : { status: 'complete' };
+  return {
+    exhaustive: !ranOut,
+    truncatedByBudget: ranOut,
+    searchBudget: size,
+    expandedStates: spent,
+    evidence,
+  };
+}
+
+function cycleRow(steps: readonly Step[]): Answer {
+  const slugs = steps.map(({ from }) => from.slug);
+  return { length: steps.length, nodes: [...slugs, slugs[0]], edges: steps.map(stepRow) };
+}
+
+export interface CycleSearch {
+  readonly keys: readonly string[];
+  readonly maxHops: number;
+  readonly searchBudget: number;
+}
+
+const MOST_GROUPS = 5;
+const GROUP_SAMPLE = 8;
+
+export function cyclesAnswer(graph: Graph, search: CycleSearch, request: PageRequest): Answer {
+  const groups = dependencyCycleGroups(graph, search.keys);
+  const budget = new Budget(search.searchBudget);
+  const found = cyclesIn(groups, search.keys, search.maxHops, budget);
+  return {
+    relationTypes: search.keys,
+    maxDepth: search.maxHops,
+    acyclic: groups.length === 0,
+    totalCyclesExact: !budget.ranOut,
+    ...searchEvidence(budget),
+    ...listAs(['totalCycles', 'cycles'], found, request, cycleRow),
+    cyclicGroups: listOf(groups, { limit: MOST_GROUPS }, (group) => sampleOf(group, GROUP_SAMPLE, slugOf)),
+  };
+}
+
+export const cycles = defineOperation({
+  name: 'cycles',
+  description:
+    'Dependency cycles of up to maxHops, shortest first. acyclic and cyclicGroups are exact at any length and budget.',
+  input: z.object({ types: dependencyTypes, maxHops: hops(8), searchBudget, ...PAGED }),
+  cost: 'budgeted-search',
+  run: (args, graph) =>
+    cyclesAnswer(graph, { ...args, keys: keysOf(graph, args.types) ?? DEPENDENCY_TYPES }, share(args, 0.9)),
+});
+
+export function orderAnswer({ layers, blocked }: Order, request: PageRequest): Answer {
+  const ranked = layers.flatMap((layer, rank) => layer.map((concept) => ({ rank, concept })));
+  const page = pageOf(ranked, request, ({ rank, concept }) => ({
+    rank,
+    slug: concept.slug,
+    node: nodeRow(concept),
+  }));
+  const stuck = pageOf(blocked, { ...request, bytes: (request.bytes ?? 0) / 2 }, (concept) => ({
+    slug: concept.slug,
+    node: nodeRow(concept),
+  }));
+  const { limited, pagination } = pageFields(page);
+  return {
+    acyclic: blocked.length === 0,
+    prerequisiteFirst: true,
+    totalNodes: ranked.length + blocked.length,
+    orderedCount: ranked.length,
+    blockedCount: blocked.length,
+    layerCount: layers.length,
+    limited: limited === true || stuck.pagination.hasMore,
+    pagination,
+    order: page.rows,
+    layers: Array.from(
+      groupBy(page.rows, ({ rank }) => rank),
+      ([rank, rows]) => ({
+        rank,
+        size: layers[rank]?.length,
+        slugs: rows.map(({ slug }) => slug),
+      }),
+    ),
+    blocked: stuck.rows,
+    blockedPagination: pageFields(stuck).pagination,
+  };
+}
+
+export const topologicalOrder = defineOperation({
+  name: 'topological_order',
+  description:
+    'The nodes with each after all that it depends on. Those in a cycle, or behind one, are blocked.',
+  input: z.object({
+    types: dependencyTypes,
+    includeIsolated: z
+      .boolean()
+      .default(false)
+      .describe('Also the nodes that have no part in any dependency'),
+    ...PAGED,
+  }),
+  cost: 'whole-graph',
+  run(args, graph) {
+    const keys = keysOf(graph, args.types) ?? DEPENDENCY_TYPES;
+    const order = args.includeIsolated ? orderOf(graph.concepts, keys, true) : dependencyOrder(graph, keys);
+    return orderAnswer(order, share(args, order.blocked.length > 0 ? 0.6 : 0.9));
+  },
+});

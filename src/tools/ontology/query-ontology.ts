@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { unlessEmpty } from '../../model/values.js';
+import { graphHash } from '../../graph/hash.js';
+import { fit } from '../budget.js';
+import { type Answer, defineTool, READS } from '../tool.js';
+import { explain, planQuery } from './describe.js';
+import { type Operation, requestFor } from './operation.js';
+import { OPERATIONS, requireOperation } from './operations/index.js';
+import { graphSummary, maxMtimeOf } from './rows.js';
+
+/** Lists page themselves. This is for an answer that long names or reasons make too large even so. */
+const MOST_BYTES = 23_500;
+const CUT_HINT = 'Name a limit to get that many rows whatever their size.';
+
+/** An argument's type alone. Its range, choices and default differ between operations, and `help` gives them. */
+function bareType(schema: z.core.$ZodType): z.ZodType {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return bareType(schema.unwrap());
+  if (schema instanceof z.ZodArray) return z.array(z.string());
+  if (schema instanceof z.ZodNumber) return z.number();
+  return schema instanceof z.ZodBoolean ? z.boolean() : z.string();
+}
+
+/** Every operation's arguments are listed, since a strict client sends none that the listing lacks. */
+function flatShape(operations: readonly Operation[]): Record<string, z.ZodType> {
+  const entries = operations.flatMap(({ input }) => Object.entries<z.core.$ZodType>(input.shape));
+  return Object.fromEntries(entries.map(([key, schema]) => [key, bareType(schema).optional()]));
+}
+
+export const queryOntology = defineTool({
+  name: 'query_ontology',
+  description:
+    'Answers questions about the graph as a whole. Start with agent_brief. Before a change: blast_radius (slug). Between two nodes: explain_relation (from, to). Upkeep: health, maintenance_plan. Each operation takes only some of the arguments: help with targetOperation explains one, and help alone lists them all. Never writes.',
+  input: z.looseObject({
+    operation: z.enum(['help', 'query_plan', ...OPERATIONS.map(({ name }) => name)]),
+    targetOperation: z.string().optional(),
+    ...flatShape(OPERATIONS),
+  }),
+  annotations: READS,
+  async run({ operation: name, ...rest }, deps) {
+    const given: Answer = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== undefined));
+    if (name === 'help')
+      return { operation: name, ...explain(rest.targetOperation, deps.vault.roots.config.vocabulary) };
+    const operation = name === 'query_plan' ? undefined : requireOperation(name);
+    const request = operation && requestFor(operation, given);
+    const graph = await deps.vault.read();
+    const compiledSummary = {
+      ...graphSummary(graph),
+      graphHash: graphHash(graph),
+      maxMtime: maxMtimeOf(graph),
+    };
+    const fields =
+      operation && request ? await operation.run(request.args, graph, deps) : planQuery(given, graph);
+    const answer = {
+      operation: name,
+      ...fields,
+      ignoredArguments: unlessEmpty(request?.ignored ?? []),
+      compiledSummary,
+    };
+    const namesLimit = Object.keys(request?.args ?? {}).some(
+      (key) => key in given && /^limit$|Limit$/.test(key),
+    );
+    return namesLimit ? answer : fit(answer, operation?.bytes ?? MOST_BYTES, CUT_HINT);
+  },
+});

@@ -1,0 +1,109 @@
+// The shapes that the operations' answers share.
+import { countBy } from '../../model/values.js';
+import { edgeRow } from '../../graph/artifact.js';
+import { Census } from '../../graph/census.js';
+import type { Graph } from '../../graph/graph.js';
+import type { Concept } from '../../graph/vertex.js';
+import type { Arrival } from '../../query/traversal/reach.js';
+import type { Step } from '../../query/traversal/steps.js';
+import { allDomains, untilChanged } from '../../query/whole-graph.js';
+import { pageFields, pageOf, type PageRequest } from '../budget.js';
+import { refOf } from '../rows.js';
+import type { Answer } from '../tool.js';
+
+/** The room for all of an answer's lists. The rest is for the fields around them. */
+const LIST_BYTES = 19_000;
+const MOST_COUNTED_KEYS = 40;
+
+/** The request for a list that gets this share of an answer. */
+export function share({ limit, offset }: PageRequest, part = 1): PageRequest {
+  return { limit, offset, bytes: LIST_BYTES * part };
+}
+
+/** `{total, limited, rows}`, and `pagination` where there is more than one page. */
+export function listOf<T>(items: readonly T[], request: PageRequest, toRow: (item: T) => unknown): Answer {
+  const page = pageOf(items, request, toRow);
+  return { ...pageFields(page), rows: page.rows };
+}
+
+/** One page as fields of the answer itself, under the names that the operation gives its total and its rows. */
+export function listAs<T>(
+  [totalName, rowsName]: readonly [string, string],
+  items: readonly T[],
+  request: PageRequest,
+  toRow: (item: T) => unknown,
+): Answer {
+  const { total, rows, ...paging } = listOf(items, request, toRow);
+  return { [totalName]: total, ...paging, [rowsName]: rows };
+}
+
+export function slugOf({ slug }: Concept): string {
+  return slug;
+}
+
+export function nodeRow(concept: Concept): Answer {
+  return { ...refOf(concept), inDegree: concept.incoming.size, outDegree: concept.out.length };
+}
+
+export function stepRow({ edge, from, to }: Step): Answer {
+  return { ...edgeRow(edge), traversedFrom: from.slug, traversedTo: to.slug };
+}
+
+export function arrivalRow({ concept, distance }: Arrival): Answer {
+  return { slug: concept.slug, distance, node: nodeRow(concept) };
+}
+
+export function pathRow(start: Concept, steps: readonly Step[]): Answer {
+  return {
+    hopCount: steps.length,
+    hops: [start.slug, ...steps.map(({ to }) => to.slug)],
+    edges: steps.map(stepRow),
+  };
+}
+
+/** The first few of a group, and its size. */
+export function sampleOf<Row>(
+  group: readonly Concept[],
+  most: number,
+  toRow: (concept: Concept) => Row,
+): Answer {
+  return { size: group.length, limited: group.length > most, nodes: group.slice(0, most).map(toRow) };
+}
+
+/** The largest counts, and the sum of all others under `(other)`. */
+export function largestCounts(counts: Iterable<readonly [string, number]>): Record<string, number> {
+  const sorted = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1));
+  const others = sorted.splice(MOST_COUNTED_KEYS).reduce((sum, [, count]) => sum + count, 0);
+  return Object.fromEntries(others > 0 ? [...sorted, ['(other)', others]] : sorted);
+}
+
+export function countKinds(concepts: readonly Concept[]): Record<string, number> {
+  return largestCounts(Object.entries(countBy(concepts, ({ note }) => note.kind)));
+}
+
+export function countDomains(graph: Graph, concepts: readonly Concept[]): Record<string, number> {
+  const domains = allDomains(graph);
+  const theirs = concepts.flatMap((concept) => domains.get(concept) ?? []);
+  return largestCounts(Object.entries(countBy(theirs, slugOf)));
+}
+
+export function graphSummary(graph: Graph): Record<string, number> {
+  const { edges, externalEdges, unresolvedEdges, errors, warnings } = graph.view(Census).totals;
+  const resolvedEdges = edges - externalEdges - unresolvedEdges;
+  return {
+    nodes: graph.concepts.length,
+    edges,
+    resolvedEdges,
+    externalEdges,
+    unresolvedEdges,
+    issues: errors + warnings,
+  };
+}
+
+export const maxMtimeOf = untilChanged(({ concepts }) =>
+  concepts.reduce((latest, { note }) => Math.max(latest, note.mtime), 0),
+);
+
+export function queryCall(operation: string, args: Answer = {}): Answer {
+  return { tool: 'query_ontology', args: { operation, ...args } };
+}
