@@ -5,6 +5,7 @@ import { messageOf, VaultError } from '../model/errors.js';
 import { didYouMean, nearest } from '../model/nearest.js';
 import { quote } from '../model/values.js';
 import { DEFAULT_VOCABULARY, type Vocabulary } from '../model/vocabulary.js';
+import { DriftSettings, GeneratedSettings } from './map-settings.js';
 import { SIDECAR } from './sidecar.js';
 
 const CONFIG_VERSION = 1;
@@ -15,6 +16,8 @@ const ConfigFile = z.strictObject({
     .literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade Ontovault`)
     .optional(),
   vault: z.string().optional(),
+  generated: GeneratedSettings.optional(),
+  drift: DriftSettings.optional(),
 });
 
 export interface Config {

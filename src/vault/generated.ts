@@ -2,13 +2,28 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { VaultError } from '../model/errors.js';
+import { GENERATED_PATHS, type GeneratedName } from './map-settings.js';
 import type { Roots } from './roots.js';
-import { prepareSidecar, SIDECAR } from './sidecar.js';
+import { prepareSidecar } from './sidecar.js';
 
 export type Freshness = 'current' | 'stale' | 'missing';
 
-export function graphFilePath({ config }: Roots): string {
-  return join(config.base, SIDECAR, 'graph.json');
+/** The absolute path of each generated file that config.json has not turned off. */
+export function generatedPaths({ config }: Roots): Map<GeneratedName, string> {
+  const places = Object.entries(config.settings.generated ?? GENERATED_PATHS);
+  return new Map(
+    places.flatMap(([name, path]) => (path ? [[name as GeneratedName, join(config.base, path)]] : [])),
+  );
+}
+
+export function graphFilePath(roots: Roots): string {
+  const path = generatedPaths(roots).get('graph');
+  if (path) return path;
+  throw new VaultError(
+    'tool_error',
+    'graph.json is turned off. Remove "generated.graph" from config.json to have it.',
+  );
 }
 
 /** Line ends do not count, because git may convert them on checkout. */
