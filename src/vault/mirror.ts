@@ -8,7 +8,7 @@ import type { Graph } from '../graph/graph.js';
 import { decodeNote, faultOf, type Note, TOO_LARGE, unreadNote } from '../notes/note.js';
 import { NO_SUCH_FILE } from './disk.js';
 import { statsOf } from './preflight.js';
-import { requireFolder } from './roots.js';
+import { requireVault } from './roots.js';
 
 export interface Skipped {
   readonly path: string;
@@ -41,7 +41,7 @@ export class Mirror {
 
   /** Looks at every file, and reads those whose stamp has changed. */
   sweep(): Changes {
-    requireFolder(this.root, 'vault', 'Put it back, or restart with another.');
+    requireVault(this.root);
     const changes: Changes = new Map();
     const present = new Set<Slug>();
     const folders = new Set(['']);

@@ -42,6 +42,11 @@ export function requireFolder(path: string, what: string, advice: string): strin
   );
 }
 
+/** For a vault that was there at the start. */
+export function requireVault(root: string): void {
+  requireFolder(root, 'vault', 'Put it back, or restart with another.');
+}
+
 function gitRootOf(folder: string): string | undefined {
   return [...upwards(folder)].find((each) => existsSync(join(each, '.git')));
 }
@@ -53,9 +58,17 @@ function stated(argument: string | undefined, variable: string | undefined, cwd:
   return variable ? { path: resolve(cwd, variable), by: 'environment' } : undefined;
 }
 
+/** The nearest config inside the repository, unless it names another vault, whose generated files are not ours to replace. */
+function configFor(vault: string, repo: string): Config {
+  const config = loadConfig(findConfigBase(vault, isInside(repo, vault) ? repo : vault) ?? repo);
+  const named = resolve(config.base, config.settings.vault ?? vault);
+  return existsSync(named) && realpathSync(named) !== vault ? loadConfig(vault) : config;
+}
+
 export function resolveRoots({ vault: vaultArgument, repo: repoArgument, cwd, env }: RootOptions): Roots {
   const statedVault = stated(vaultArgument, env.OATLAS_VAULT, cwd);
-  const nearbyBase = statedVault ? undefined : findConfigBase(realpathSync(cwd));
+  const here = realpathSync(cwd);
+  const nearbyBase = statedVault ? undefined : findConfigBase(here, gitRootOf(here));
   const nearby = nearbyBase === undefined ? undefined : loadConfig(nearbyBase);
   const foundVault: Found =
     statedVault ??
@@ -79,7 +92,7 @@ export function resolveRoots({ vault: vaultArgument, repo: repoArgument, cwd, en
         : { path: vault, by: 'vault' });
   const repo = requireFolder(foundRepo.path, 'repository', 'Name another with --repo or OATLAS_REPO_ROOT.');
 
-  const config = nearby ?? loadConfig(findConfigBase(vault, isInside(repo, vault) ? repo : vault) ?? repo);
+  const config = nearby ?? configFor(vault, repo);
   return { vault, repo, vaultResolution: foundVault.by, repoResolution: foundRepo.by, config };
 }
 

@@ -16,7 +16,7 @@ import { Mirror, type Skipped } from './mirror.js';
 import { MtimeLedger } from './mtimes.js';
 import { cannotWrite, holds, preflight, StaleFile } from './preflight.js';
 import { isNotePath } from './record.js';
-import type { Roots } from './roots.js';
+import { requireVault, type Roots } from './roots.js';
 import { prepareSidecar, SIDECAR, sidecarPath } from './sidecar.js';
 import { eventsAreReliable, Watcher } from './watcher.js';
 
@@ -196,6 +196,7 @@ export class Vault {
 
   private async lock(): Promise<Release> {
     const { vault, config } = this.roots;
+    requireVault(vault);
     try {
       return await lockForWriting(vault, () => prepareSidecar(vault, config.base === vault));
     } catch (error) {
