@@ -33,7 +33,9 @@ export function withFormerSlugs(note: Note, slugs: readonly (string | undefined)
 
 /** Moves a note, which may have been edited first, and has every mention of it follow. */
 export function moveNote(draft: Draft, note: Note, slug: Slug, replaced?: Vertex): void {
-  let moved = withFormerSlugs(parseNote(note.text, { ...note, slug }), [note.slug, note.declaredSlug]);
+  let moved = parseNote(note.text, { ...note, slug });
+  // A note without frontmatter is not given any.
+  if (note.yaml) moved = withFormerSlugs(moved, [note.slug, note.declaredSlug]);
   if (note.declaredSlug !== undefined) moved = setFields(moved, { slug });
   draft.origins.set(slug, note.slug);
   const moves = new Map([[note.slug, slug]]);

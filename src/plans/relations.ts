@@ -7,7 +7,7 @@ import { requireConcept } from '../graph/lookup.js';
 import { type Concept, type Edge, endOf } from '../graph/vertex.js';
 import { requireWritable } from '../notes/edit/checked.js';
 import { addNames, removeNames, setNames } from '../notes/edit/lists.js';
-import { addReason, removeReason } from '../notes/edit/reasons.js';
+import { addReason, removeReason, renameReason, setReason } from '../notes/edit/reasons.js';
 import { nameOf } from '../notes/names.js';
 import { type Note, reasonsOf } from '../notes/note.js';
 import { putNote } from './change-notes.js';
@@ -40,9 +40,12 @@ export function requireEnd(graph: Graph, from: Concept, name: string, subject: s
   return unresolved?.ref ?? requireConcept(graph, name, subject);
 }
 
+function reasonKeyOf(graph: Graph, note: Note, end: End): string | undefined {
+  return reasonsOf(note).find(({ name }) => standsFor(graph, name, end))?.key;
+}
+
 export function withReason(graph: Graph, note: Note, end: End, reason: string): Note {
-  const key = reasonsOf(note).find(({ name }) => standsFor(graph, name, end))?.key;
-  return addReason(note, key ?? nameOfEnd(end), reason);
+  return addReason(note, reasonKeyOf(graph, note, end) ?? nameOfEnd(end), reason);
 }
 
 function checkNewRelation(from: Concept, relation: RelationSpec, to: Concept, why: string | undefined): void {
@@ -125,7 +128,14 @@ export function replaceRelation(draft: Draft, old: Edge, next: Relation): void {
   else if (isNew) note = addNames(note, keyFor(note, relation.key), [nameOfEnd(to)]);
   if (findEdge(from, relation.key, to) !== old) note = withoutEdge(graph, note, old);
 
-  const keepsReason = old.target === to && reason === old.rationale;
-  if (!keepsReason && !sharesReason(old)) note = withoutReason(graph, note, endOfEdge(old));
-  putNote(draft, reason && !keepsReason ? withReason(graph, note, to, reason) : note);
+  const ownKey = sharesReason(old) ? undefined : reasonKeyOf(graph, note, endOfEdge(old));
+  if (reason && ownKey === undefined) note = withReason(graph, note, to, reason);
+  else if (reason && ownKey !== undefined) {
+    note = renameReason(
+      setReason(note, ownKey, reason),
+      ownKey,
+      reasonKeyOf(graph, note, to) ?? nameOfEnd(to),
+    );
+  }
+  putNote(draft, note);
 }

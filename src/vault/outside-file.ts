@@ -1,6 +1,6 @@
 // Reading a Markdown file that a caller names, which may be anywhere.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { VaultError } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
 import { type Slug, withoutExtension } from '../model/slug.js';
@@ -38,5 +38,12 @@ export function readMarkdownFile({ repo, vault, config }: Roots, filePath: strin
     mtime: stats.mtimeMs,
     vocabulary: config.vocabulary,
   };
-  return { file, path, note: decodeNote(readFileSync(file), origin), outsideRepo: !isInside(repo, file) };
+  const toVault = portableRelative(dirname(file), vault);
+  return {
+    file,
+    path,
+    toVault,
+    note: decodeNote(readFileSync(file), origin),
+    outsideRepo: !isInside(repo, file),
+  };
 }

@@ -57,7 +57,7 @@ function rewriteList(
   return withEntries(note.text, pair, list, entries);
 }
 
-/** One bare value stays one, and several wikilinks on a line stay so, until the number of names changes. */
+/** One bare value stays bare. Any other number of names becomes a list. */
 function rewriteBare(
   note: Note,
   pair: Item,

@@ -21,17 +21,20 @@ function reasonMap(note: Note): Record<string, unknown> {
   );
 }
 
+export function setReason(note: Note, key: string, reason: string): Note {
+  return setFields(note, { [KEY]: { ...reasonMap(note), [key]: reason } });
+}
+
 /** A target has one reason for all relations to it, so a second reason joins the first. */
 export function addReason(note: Note, key: string, reason: string): Note {
-  const map = reasonMap(note);
-  const old = ownField(map, key);
+  const old = ownField(reasonMap(note), key);
   const joined =
     typeof old !== 'string' || reason.includes(old)
       ? reason
       : old.includes(reason)
         ? old
         : `${old}; ${reason}`;
-  return setFields(note, { [KEY]: { ...map, [key]: joined } });
+  return setReason(note, key, joined);
 }
 
 export function removeReason(note: Note, key: string): Note {

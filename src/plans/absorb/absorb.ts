@@ -11,7 +11,7 @@ import { lineEndOf, type Span, type Splice, splice, withLineEnds } from '../../n
 import { putNote } from '../change-notes.js';
 import { addConcept, escapeMarkdown } from '../concepts.js';
 import type { Draft } from '../draft.js';
-import { rebase, relativePath } from '../mentions.js';
+import { rebase } from '../mentions.js';
 import { notesAt } from '../new-slug.js';
 import { classify, injectionMatches, type Verdict } from './classify.js';
 import { subjectsOf } from './subjects.js';
@@ -22,6 +22,8 @@ const POINTER_HEADING = 'Kept in the ontology vault';
 export interface Source {
   /** Relative to the vault, which it may be outside of. */
   readonly path: string;
+  /** The way back: the vault, from the file's folder. */
+  readonly toVault: string;
   readonly note: Note;
 }
 
@@ -110,11 +112,11 @@ function planSection(draft: Draft, source: Source, section: Section, agent: stri
 
 /** The source with a list of links where the first absorbed section stood. All other text stays as it is. */
 function pointerText(
-  { path, note }: Source,
+  { toVault, note }: Source,
   absorbed: readonly { section: Section; plan: SectionPlan }[],
 ): string {
   const links = absorbed.map(({ plan }) => {
-    const target = relativePath(path, pathOfSlug(plan.targetSlug as Slug));
+    const target = posix.join(toVault, pathOfSlug(plan.targetSlug as Slug));
     return `- [${escapeMarkdown(plan.heading)}](${encodeDestination(target)})`;
   });
   const pointer = `## ${POINTER_HEADING}\n\nThese rules still apply. Read them there:\n\n${links.join('\n')}\n`;
