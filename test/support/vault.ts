@@ -48,7 +48,7 @@ export function openFolder(root, { repo = root, ...options } = {}) {
     vault,
     call: (name, args = {}) => runTool(name, args, deps),
     /** The failure that a call must end in. */
-    async fail(name, args = {}) {
+    fail: async (name, args = {}) => {
       const { answer, isError } = await callTool(name, args, deps);
       expect(isError, `${name} succeeded`).toBe(true);
       return answer;
@@ -61,4 +61,9 @@ export function openFolder(root, { repo = root, ...options } = {}) {
 
 export function vaultOf(files, options) {
   return openFolder(tempFolder(files), options);
+}
+
+/** The files of a folder under fixtures/. */
+export function fixture(name) {
+  return readFiles(join(import.meta.dirname, '../../fixtures', name));
 }

@@ -1,0 +1,237 @@
+import { chmodSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { realDisk } from '../../src/vault/disk.js';
+import { HISTORY_LIMITS } from '../../src/vault/history.js';
+import { nodes } from '../support/notes.js';
+import { openFolder, readFiles, tempFolder, vaultOf } from '../support/vault.js';
+
+const FILES = {
+  ...nodes({ 'capabilities/a': 'relates: [b]\n', 'capabilities/b': '' }),
+  'plain.md': 'See [[b]].\n',
+};
+const RENAME = ['rename_concept', { oldSlug: 'capabilities/b', newSlug: 'new/deep/z', confirm: true }];
+const RECASE = ['rename_concept', { oldSlug: 'capabilities/b', newSlug: 'capabilities/B', confirm: true }];
+const JOURNAL = '.ontology-atlas/journal.json';
+
+/** The real disk without its syncs, which only a power cut would miss. `before` sees each operation first. */
+function diskWith(before) {
+  const quick = { ...realDisk, write: (path, text) => writeFileSync(path, text), syncFolder: () => {} };
+  const wrap = ([name, operation]) => [name, (...args) => (before(name, ...args), operation(...args))];
+  return Object.fromEntries(Object.entries(quick).map(wrap));
+}
+
+const diskFull = () => Object.assign(new Error('no space'), { code: 'ENOSPC', syscall: 'write' });
+
+/** Fails from the first operation that `isTime` picks: once, or for good, which is all that a crash does to the files. */
+function failingDisk(isTime, { forGood }) {
+  const state = { failed: false };
+  const disk = diskWith((name, path, text) => {
+    if (state.failed ? !forGood : !isTime(name, path, text)) return;
+    if (name === 'write' && !state.failed) writeFileSync(path, text.slice(0, 10));
+    state.failed = true;
+    throw diskFull();
+  });
+  return { disk, state };
+}
+
+describe.each([
+  ['a rename into a new folder', RENAME],
+  ['a rename of letter case', RECASE],
+])('%s', (_, call) => {
+  test.each([
+    ['an error', false],
+    ['a crash', true],
+  ])('ends wholly before or wholly after %s at each file operation', async (_, forGood) => {
+    const model = vaultOf(FILES);
+    const before = model.files();
+    await model.call(...call);
+    const outcomes = [];
+    for (let step = 0; ; step++) {
+      let count = 0;
+      const { disk, state } = failingDisk(() => count++ === step, { forGood });
+      const { root, call: run } = vaultOf(FILES, { disk });
+      const acknowledged = await run(...call).then(
+        () => true,
+        () => false,
+      );
+      if (!state.failed) break;
+      // After a crash the next process recovers. After an error there is nothing left to recover.
+      if (forGood) await openFolder(root, { disk: diskWith(() => {}) }).call('list_kinds');
+      expect(readFiles(root), `operation ${step}`).toEqual(acknowledged ? model.files() : before);
+      expect([existsSync(join(root, JOURNAL)), existsSync(join(root, 'new'))]).toEqual([
+        false,
+        acknowledged && call === RENAME,
+      ]);
+      outcomes.push(acknowledged);
+    }
+    expect(outcomes.length).toBeGreaterThan(15);
+    expect(new Set(outcomes)).toEqual(new Set([false, true]));
+  });
+});
+
+/** A vault whose writer died just before its commit. */
+async function abandoned() {
+  const { disk } = failingDisk((name, path) => name === 'rename' && path.endsWith('journal.json'), {
+    forGood: true,
+  });
+  const dead = vaultOf(FILES, { disk });
+  await dead.fail(...RENAME);
+  expect(dead.files()).toHaveProperty(['new/deep/z.md']);
+  return dead;
+}
+
+test('a crash during recovery is recovered from too', async () => {
+  for (let step = 0; ; step++) {
+    const { root } = await abandoned();
+    let count = 0;
+    const { disk, state } = failingDisk(() => count++ === step, { forGood: true });
+    await openFolder(root, { disk }).fail('delete_concept', { slug: 'none', confirm: true });
+    await openFolder(root, { disk: diskWith(() => {}) }).call('list_kinds');
+    expect(readFiles(root), `operation ${step}`).toEqual(FILES);
+    if (!state.failed) break;
+  }
+});
+
+test('recovery keeps a note that was edited since, and reports it', async () => {
+  const { root, write } = await abandoned();
+  write({ 'plain.md': 'Mine.\n' });
+  const warnings = [];
+  const next = openFolder(root, { warn: (message) => warnings.push(message) });
+  const { interruptedChanges } = await next.call('validate_vault');
+  expect(next.files()).toEqual({ ...FILES, 'plain.md': 'Mine.\n' });
+  expect(interruptedChanges).toMatchObject([{ kept: ['plain.md'] }]);
+  expect(next.read(interruptedChanges[0].record)).toContain('See [[b]].');
+  expect(warnings).toEqual([expect.stringContaining('plain.md')]);
+});
+
+test('a reader that may not write answers from the old bytes, and changes nothing', async () => {
+  const dead = await abandoned();
+  const halfway = dead.files();
+  const reader = openFolder(dead.root, { readOnly: true });
+  expect((await reader.call('list_concepts')).nodes.map(({ slug }) => slug)).toEqual([
+    'capabilities/a',
+    'capabilities/b',
+  ]);
+  expect((await reader.call('get_concept', { slug: 'plain', body: 'full' })).body).toBe('See [[b]].\n');
+  expect(dead.files()).toEqual(halfway);
+});
+
+test.each([
+  ['damaged', '{"version":1,'],
+  ['from a newer release', '{"version":2}'],
+  [
+    'from elsewhere, naming a file outside',
+    JSON.stringify({
+      version: 1,
+      changeId: '000000001-abcd',
+      at: '',
+      tool: '',
+      summary: '',
+      root: '/elsewhere',
+      newFolders: [],
+      files: [{ path: '../planted.txt', before: 'x', after: null }],
+    }),
+  ],
+])('a journal that is %s stops writes but not reads', async (_, journal) => {
+  const parent = tempFolder({ [`v/${JOURNAL}`]: journal, 'v/a.md': FILES['capabilities/a.md'] });
+  const { call, fail } = openFolder(join(parent, 'v'));
+  expect((await call('list_kinds')).total).toBe(1);
+  expect((await fail('patch_concept', { slug: 'a', body: 'New.' })).error).toContain('journal.json');
+  expect(readdirSync(parent)).toEqual(['v']);
+});
+
+test('a full disk names the file, and changes nothing', async () => {
+  const { disk } = failingDisk((name, _, text) => name === 'write' && text.startsWith('See'), {
+    forGood: false,
+  });
+  const { fail, files } = vaultOf(FILES, { disk });
+  expect(await fail(...RENAME)).toMatchObject({
+    file: 'plain.md',
+    error: expect.stringContaining('the disk is full'),
+  });
+  expect(files()).toEqual(FILES);
+});
+
+test('a read-only file fails the whole Plan, and its preview', async () => {
+  const { root, fail, files } = vaultOf(FILES);
+  chmodSync(join(root, 'plain.md'), 0o444);
+  for (const confirm of [false, true])
+    expect((await fail(RENAME[0], { ...RENAME[1], confirm })).error).toMatch(/plain\.md.*read-only/);
+  expect(files()).toEqual(FILES);
+});
+
+describe('a save between planning and replacing', () => {
+  function racing() {
+    let saved = false;
+    const disk = diskWith((name, path) => {
+      if (saved || name !== 'write' || !path.includes('.ontovault-')) return;
+      saved = true;
+      opened.write({ 'capabilities/a.md': FILES['capabilities/a.md'].replace('Text.', 'Mine.') });
+    });
+    const opened = vaultOf(FILES, { disk });
+    return opened;
+  }
+  const patch = { slug: 'capabilities/a', frontmatter: { status: 'live' } };
+
+  test('is kept, and the write is planned again on top of it', async () => {
+    const { call, read } = racing();
+    await call('patch_concept', patch);
+    expect(read('capabilities/a.md')).toMatch(/status: live.*Mine\./s);
+    expect((await call('validate_vault')).interruptedChanges).toBeUndefined();
+  });
+
+  test('is a conflict for a guarded write', async () => {
+    const { call, fail, read } = racing();
+    const { revision } = await call('get_concept', { slug: 'a' });
+    expect((await fail('patch_concept', { ...patch, expected_revision: revision })).errorCode).toBe(
+      'vault_conflict',
+    );
+    expect(read('capabilities/a.md')).toBe(FILES['capabilities/a.md'].replace('Text.', 'Mine.'));
+  });
+});
+
+test("a note's permissions survive a move, a delete and an undo", async () => {
+  const { root, call } = vaultOf(FILES);
+  chmodSync(join(root, 'capabilities/b.md'), 0o600);
+  await call(...RENAME);
+  const { changeId } = await call('delete_concept', { slug: 'new/deep/z', force: true, confirm: true });
+  await call('undo_change', { confirm: true });
+  const modeOf = (path) => statSync(join(root, path)).mode & 0o777;
+  expect([modeOf('new/deep/z.md'), modeOf(`.ontology-atlas/history/${String(changeId)}.json`)]).toEqual([
+    0o600, 0o600,
+  ]);
+});
+
+test('nothing is read or written through a link', async () => {
+  const outside = tempFolder(nodes({ secret: '' }));
+  const { root, call, fail } = vaultOf(FILES);
+  symlinkSync(outside, join(root, 'elements'));
+  symlinkSync(join(outside, 'new.md'), join(root, 'new.md'));
+  mkdirSync(join(root, 'folder.md'));
+  for (const slug of ['elements/x', 'new', 'folder'])
+    await fail('add_concept', { slug, kind: 'element', title: 'X' });
+  expect(readdirSync(outside)).toEqual(['secret.md']);
+  expect(await call('validate_vault')).toMatchObject({
+    scanned: 3,
+    skipped: [{ path: 'elements' }, { path: 'new.md' }],
+  });
+});
+
+test('the history keeps its newest changes, even when the clock goes back', async () => {
+  let time = 2e12;
+  const { root, call, fail } = vaultOf(FILES, { disk: diskWith(() => {}), now: () => (time -= 1000) });
+  const patch = (n) => call('patch_concept', { slug: 'capabilities/a', frontmatter: { n } });
+  const { changeId: oldest } = await patch(0);
+  for (let n = 1; n <= HISTORY_LIMITS.changes; n++) await patch(n);
+  expect(readdirSync(join(root, '.ontology-atlas/history'))).toHaveLength(HISTORY_LIMITS.changes);
+  expect((await fail('undo_change', { changeId: oldest })).errorCode).toBe('not_found');
+  expect((await call('undo_change')).diff).toContain(`-n: ${HISTORY_LIMITS.changes}`);
+});
+
+test('the history drops old changes past its size', async () => {
+  const big = '.ontology-atlas/history/000000001-abcd.json';
+  const { root, call } = vaultOf({ ...FILES, [big]: Buffer.alloc(HISTORY_LIMITS.bytes) });
+  await call(...RENAME);
+  expect(existsSync(join(root, big))).toBe(false);
+});

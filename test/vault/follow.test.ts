@@ -1,0 +1,94 @@
+import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { eventsAreReliable } from '../../src/vault/watcher.js';
+import { node, nodes } from '../support/notes.js';
+import { openFolder, vaultOf } from '../support/vault.js';
+
+const FILES = nodes({ 'capabilities/a': '', 'team/deep/b': '' });
+
+describe.each([
+  ['events', true],
+  ['sweeps', false],
+])('following by %s', (_, watch) => {
+  async function following() {
+    const opened = vaultOf(FILES, { watch });
+    const slugs = async () => (await opened.vault.read()).notes.map(({ slug }) => slug);
+    const settle = async () => {
+      await slugs();
+      if (watch && eventsAreReliable(opened.root))
+        await vi.waitUntil(() => opened.vault.freshness === 'events', { timeout: 30_000, interval: 10 });
+    };
+    await settle();
+    return { ...opened, slugs, settle, at: (path) => join(opened.root, path) };
+  }
+
+  test('a read sees each save that finished before it, in place or by rename', async () => {
+    const { at, call } = await following();
+    for (let round = 0; round < 40; round++) {
+      const file = at('capabilities/a.md');
+      writeFileSync(round % 2 ? file : `${file}.tmp`, node('capabilities/a', `title: Round ${round % 10}\n`));
+      if (round % 2 === 0) renameSync(`${file}.tmp`, file);
+      utimesSync(file, 1e9, 1e9);
+      expect((await call('get_concept', { slug: 'a' })).frontmatter.title).toBe(`Round ${round % 10}`);
+    }
+  });
+
+  test('folders come, move, go and come back', async () => {
+    const { at, write, slugs, settle } = await following();
+    write({ 'new/sub.md/c.md': 'C' });
+    expect(await slugs()).toEqual(['capabilities/a', 'new/sub.md/c', 'team/deep/b']);
+    await settle();
+    renameSync(at('team'), at('crew'));
+    write({ 'new/sub.md/d.md': 'D' });
+    expect(await slugs()).toEqual(['capabilities/a', 'crew/deep/b', 'new/sub.md/c', 'new/sub.md/d']);
+    await settle();
+    rmSync(at('crew'), { recursive: true });
+    rmSync(at('new'), { recursive: true });
+    mkdirSync(at('crew/deep'), { recursive: true });
+    await settle();
+    write({ 'crew/deep/e.md': 'E', '.obsidian/x.md': '', 'node_modules/y.md': '', 'crew/.z.md': '' });
+    expect(await slugs()).toEqual(['capabilities/a', 'crew/deep/e']);
+  });
+
+  test('a vault that is removed says so, and works again once it is back', async () => {
+    const { root, write, slugs, settle, fail } = await following();
+    rmSync(root, { recursive: true });
+    expect((await fail('list_kinds')).error).toContain('does not exist');
+    expect((await fail('add_concept', { slug: 'p', kind: 'project', title: 'P' })).error).toContain(
+      'does not exist',
+    );
+    write({ 'back.md': '' });
+    await settle();
+    write({ 'again.md': '' });
+    expect(await slugs()).toEqual(['again', 'back']);
+  });
+
+  test("a save is seen after more events than the kernel's queue holds", async () => {
+    const { at, write, slugs } = await following();
+    write({ 'one.txt': '', 'two.txt': '' });
+    for (let i = 0; i < 17_000; i++) utimesSync(at(i % 2 ? 'one.txt' : 'two.txt'), i, i);
+    write({ 'late.md': '' });
+    expect(await slugs()).toContain('late');
+  });
+});
+
+test('a note over the limit is reported without being read', async () => {
+  const { call } = vaultOf({ 'big.md': Buffer.alloc(5 * 1024 * 1024 + 1, 'x') });
+  expect((await call('validate_vault')).problems).toMatchObject([
+    { file: 'big.md', issues: [{ code: 'note-too-large' }] },
+  ]);
+});
+
+test('a reader waits for a writer that is under way', async () => {
+  const writer = vaultOf(FILES);
+  const reader = openFolder(writer.root, { readOnly: true });
+  const { read } = await writer.vault.exclusively(async () => {
+    writer.write({ 'first.md': '' });
+    const pending = reader.vault.read();
+    await new Promise((resolve) => setTimeout(resolve, 30));
+    writer.write({ 'second.md': '' });
+    return { read: pending };
+  });
+  expect((await read).notes.map(({ slug }) => slug)).toEqual(expect.arrayContaining(['first', 'second']));
+});
