@@ -7,7 +7,8 @@ import { build } from 'esbuild';
 import peggy from 'peggy';
 
 const grammar = readFileSync('src/query/filter/grammar.peggy', 'utf8');
-writeFileSync('src/query/filter/parser.js', peggy.generate(grammar, { output: 'source', format: 'es' }));
+const parserOptions = { output: 'source', format: 'es', allowedStartRules: ['Filter', 'Columns'] };
+writeFileSync('src/query/filter/parser.js', peggy.generate(grammar, parserOptions));
 
 const withTypes = !process.argv.includes('--no-types');
 rmSync(withTypes ? 'dist' : 'dist/chunks', { recursive: true, force: true });

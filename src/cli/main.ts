@@ -3,12 +3,20 @@ import { messageOf, toFailure } from '../model/errors.js';
 import { PRODUCT } from '../model/version.js';
 import { addCallCommand } from './commands/call.js';
 import { addCheckCommands } from './commands/check.js';
+import { addQueryCommand } from './commands/query.js';
 import { addReadCommands } from './commands/read.js';
 import { addServeCommand } from './commands/serve.js';
 import { addWriteCommands } from './commands/write.js';
 import { type GlobalOptions, Session, type Terminal } from './session.js';
 
-const COMMAND_GROUPS = [addServeCommand, addCheckCommands, addReadCommands, addWriteCommands, addCallCommand];
+const COMMAND_GROUPS = [
+  addServeCommand,
+  addCheckCommands,
+  addReadCommands,
+  addQueryCommand,
+  addWriteCommands,
+  addCallCommand,
+];
 
 const MORE_HELP = `
 The vault is --vault, else OATLAS_VAULT, else the one that the nearest

@@ -103,25 +103,6 @@ export function addReadCommands(program: Command, session: Session): void {
     });
 
   program
-    .command('query')
-    .description('list the nodes that match a filter')
-    .argument('<filter...>', 'such as "kind=capability AND NOT has(elements)"')
-    .option('--limit <count>', 'at most this many', wholeNumber)
-    .action(async (words: string[], options: { limit?: number }) => {
-      const args = { filter: words.join(' '), ...options };
-      const answer = await allPages<{ matches: NodeRow[]; growthHint?: GrowthHint }>(
-        session,
-        'query_concepts',
-        'matches',
-        args,
-      );
-      session.show(answer, ({ matches, total, growthHint }) => [
-        ...listing(matches, total),
-        ...hintLines(growthHint),
-      ]);
-    });
-
-  program
     .command('path')
     .description('show a shortest chain of relations between two nodes; exits with 1 if there is none')
     .argument('<from>')

@@ -1,95 +1,150 @@
+// From a parsed filter to a test on nodes.
 import { VaultError } from '../../model/errors.js';
-import { unknownValue } from '../../model/nearest.js';
-import { fold } from '../../model/slug.js';
+import { didYouMean, nearest } from '../../model/nearest.js';
+import { quote } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
-import { type Concept, endOf } from '../../graph/vertex.js';
-import { filterError } from './parse.js';
-import type { Filter, Word } from './syntax.js';
+import { valuesIn } from '../../notes/field-values.js';
+import { globMatcher } from './glob.js';
+import {
+  type ComputedKeys,
+  isKnownKey,
+  type Key,
+  keyOf,
+  knownKeys,
+  type Predicate,
+  scalarsOf,
+} from './keys.js';
+import { at } from './parse.js';
+import { equalTo, HOLDS, numberOf, type Scalar, sideFinder } from './scalars.js';
+import {
+  type Comparison,
+  type Filter,
+  isOrdering,
+  keysOf,
+  type Reach,
+  type Step,
+  type Term,
+  type Word,
+} from './syntax.js';
+import { reachTest, type Route, stepCounter } from './walk.js';
 
-export type Predicate = (concept: Concept) => boolean;
+export { type ComputedKeys, inDomain, ofKind, type Predicate } from './keys.js';
 
-function sameText(value: string): (text: unknown) => boolean {
-  const wanted = fold(value);
-  return (text) => typeof text === 'string' && fold(text) === wanted;
+function negated(test: Predicate): Predicate {
+  return (concept) => !test(concept);
 }
 
-/** Members of the domain that `name` stands for, however each of them spells it. */
-export function inDomain(graph: Graph, name: string): Predicate {
-  const matches = graph.resolve(name, 'nodes');
-  const domains = matches.filter(({ note }) => note.kind === 'domain');
-  const targets = new Set(domains.length > 0 ? domains : matches);
-  const isName = sameText(name);
-  return ({ out }) =>
-    out.some(
-      (edge) => edge.via === 'domain' && (edge.target ? targets.has(edge.target) : isName(endOf(edge))),
+function anyOf(tests: readonly Predicate[]): Predicate {
+  return (concept) => tests.some((test) => test(concept));
+}
+
+function anyValue(key: Key, test: (value: Scalar) => boolean): Predicate {
+  return (concept) => scalarsOf(key, concept).some(test);
+}
+
+/** Compiles without a look for misspelt keys. What it returns holds until the graph next changes. */
+export class Compiler {
+  constructor(
+    private readonly graph: Graph,
+    private readonly computed: ComputedKeys = {},
+  ) {}
+
+  filter(filter: Filter): Predicate {
+    switch (filter.type) {
+      case 'and': {
+        const tests = filter.operands.map((operand) => this.filter(operand));
+        return (concept) => tests.every((test) => test(concept));
+      }
+      case 'or':
+        return anyOf(filter.operands.map((operand) => this.filter(operand)));
+      case 'not':
+        return negated(this.filter(filter.operand));
+      case 'has': {
+        const { has, read } = keyOf(this.graph, filter.key.text, this.computed);
+        return has ?? ((concept) => valuesIn(read(concept)).length > 0);
+      }
+      case 'in': {
+        const key = this.term(filter.term);
+        return anyOf(filter.values.map((value) => this.equals(filter.term, key, value)));
+      }
+      case 'compare':
+        return this.compare(filter);
+      case 'outgoing':
+      case 'incoming': {
+        const count = stepCounter(filter.type, this.route(filter));
+        return (concept) => count(concept) > 0;
+      }
+      case 'reaches':
+      case 'reached_from':
+        return reachTest(this.graph, filter.type, this.route(filter));
+    }
+  }
+
+  term(term: Term): Key {
+    if (term.type === 'field') return keyOf(this.graph, term.key.text, this.computed);
+    if (term.of.type !== 'field') return { read: stepCounter(term.of.type, this.route(term.of)) };
+    const { read } = this.term(term.of);
+    return { read: (concept) => valuesIn(read(concept)).length };
+  }
+
+  private route({ relations, where }: Step | Reach): Route {
+    const { vocabulary } = this.graph;
+    const keys = relations.map((word) =>
+      at(word, () => vocabulary.requireRelation(word.text, 'relation').key),
     );
-}
-
-export function ofKind(graph: Graph, name: string, valueName = 'kind'): Predicate {
-  const kind = name.toLowerCase();
-  // A kind that no table lists can still be asked for while notes use it, so that they can be found and mended.
-  if (!graph.vocabulary.kind(kind) && !graph.concepts.some(({ note }) => note.kind === kind)) {
-    graph.vocabulary.requireKind(name, valueName);
+    return {
+      follows: ({ via }) => keys.length === 0 || keys.includes(via),
+      arrives: where ? this.filter(where) : () => true,
+    };
   }
-  return ({ note }) => note.kind === kind;
-}
 
-const EQUALS: Record<string, (graph: Graph, value: string) => Predicate> = {
-  kind: ofKind,
-  domain: inDomain,
-  slug: (graph, value) => {
-    const matches = new Set(graph.resolve(value, 'nodes'));
-    return (concept) => matches.has(concept);
-  },
-  title: (_, value) => {
-    const matches = sameText(value);
-    return ({ note }) => matches(note.title);
-  },
-  created_by: (_, value) => {
-    const matches = sameText(value);
-    return ({ note }) => matches(note.fields.created_by);
-  },
-};
+  private equals(term: Term, key: Key, value: Word): Predicate {
+    return at(value, () => {
+      if (term.type === 'count' && numberOf(value.text) === undefined)
+        throw new VaultError('invalid_arguments', `A count is a number, and ${quote(value.text)} is not.`);
+      return key.equals?.(value.text) ?? anyValue(key, equalTo(value.text, key.isTime));
+    });
+  }
 
-/** Gives an error about a word the word's column. */
-function at<T>(word: Word, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw error instanceof VaultError ? filterError(word.offset, error.message, error.details) : error;
+  private compare({ term, operator, value }: Comparison): Predicate {
+    const key = this.term(term);
+    if (isOrdering(operator)) {
+      const sideOf = at(value, () => sideFinder(value.text, key.isTime));
+      return anyValue(key, (each) => HOLDS[operator](sideOf(each) ?? NaN));
+    }
+    const matches = operator.endsWith('~') ? globMatcher(value.text) : undefined;
+    const test = matches ? anyValue(key, (each) => matches(String(each))) : this.equals(term, key, value);
+    return operator.startsWith('!') ? negated(test) : test;
   }
 }
 
-function equals(graph: Graph, key: Word, value: Word): Predicate {
-  const name = key.text.toLowerCase();
-  const build = at(key, () => {
-    const found = Object.hasOwn(EQUALS, name) && EQUALS[name];
-    if (!found) throw unknownValue('key', key.text, Object.keys(EQUALS));
-    return found;
+/** The keys that no node has and the vocabulary does not know, each with the key that it may be a slip for. */
+export function unknownKeys(
+  graph: Graph,
+  part: Filter | Term,
+  computed: ComputedKeys = {},
+): { key: Word; suggestion?: string }[] {
+  const unknown = keysOf(part).filter(({ text, quoted }) => !quoted && !isKnownKey(graph, text, computed));
+  const known = unknown.length > 0 ? knownKeys(graph, computed) : [];
+  return unknown.map((key) => ({ key, suggestion: nearest(key.text, known) }));
+}
+
+/** Refuses a key that is close to a known one. Any other is let through, since it may just be unused so far. */
+export function checkKeys(graph: Graph, part: Filter | Term, computed: ComputedKeys = {}): void {
+  const slip = unknownKeys(graph, part, computed).find(({ suggestion }) => suggestion !== undefined);
+  if (!slip) return;
+  const { key, suggestion } = slip;
+  at(key, () => {
+    throw new VaultError(
+      'invalid_arguments',
+      `No node has the key ${quote(key.text)}.${didYouMean(suggestion)} If it is right as typed, put it in quotes.`,
+      { valueName: 'key', receivedValue: key.text, suggestion },
+    );
   });
-  return at(value, () => build(graph, value.text));
 }
 
 /** Checks the filter's keys and values, and returns the test. It holds until the graph next changes. */
-export function compileFilter(graph: Graph, filter: Filter): Predicate {
-  switch (filter.type) {
-    case 'and':
-    case 'or': {
-      const tests = filter.operands.map((operand) => compileFilter(graph, operand));
-      const quantifier = filter.type === 'and' ? 'every' : 'some';
-      return (concept) => tests[quantifier]((test) => test(concept));
-    }
-    case 'not': {
-      const test = compileFilter(graph, filter.operand);
-      return (concept) => !test(concept);
-    }
-    case 'has': {
-      const { key } = at(filter.key, () => graph.vocabulary.requireRelation(filter.key.text, 'has key'));
-      return ({ out }) => out.some(({ via }) => via === key);
-    }
-    case 'compare': {
-      const test = equals(graph, filter.key, filter.value);
-      return filter.operator === '=' ? test : (concept) => !test(concept);
-    }
-  }
+export function compileFilter(graph: Graph, filter: Filter, computed: ComputedKeys = {}): Predicate {
+  checkKeys(graph, filter, computed);
+  return new Compiler(graph, computed).filter(filter);
 }

@@ -1,47 +1,84 @@
 import { VaultError } from '../../model/errors.js';
 import { LIMITS } from '../../model/limits.js';
+import { didYouMean, nearest } from '../../model/nearest.js';
+import { quote } from '../../model/values.js';
 import * as parser from './parser.js';
-import type { Filter } from './syntax.js';
+import type { Column, Filter, Word } from './syntax.js';
 
-const EXAMPLE = 'kind=capability AND (title="Two words" OR NOT has(elements))';
+const EXAMPLES = {
+  Filter:
+    'A filter looks like: kind=capability AND (title="Two words" OR reaches(depends_on, status=deprecated))',
+  Columns: 'It looks like: priority, "due date", count(elements)',
+};
+const FUNCTIONS = ['has', 'count', 'outgoing', 'incoming', 'reaches', 'reached_from'];
 
-/** An error that says where in the filter it is. Columns count from 1. */
-export function filterError(
-  offset: number,
-  message: string,
-  details: Record<string, unknown> = {},
-): VaultError {
-  const column = offset + 1;
-  return new VaultError('invalid_arguments', `The filter is wrong at column ${column}. ${message}`, {
-    ...details,
-    column,
-  });
+/** An error that says where in the text it is. Columns count from 1. */
+class PlacedError extends VaultError {
+  constructor(
+    readonly offset: number,
+    readonly reason: string,
+    details: Record<string, unknown> = {},
+    subject = 'The filter',
+  ) {
+    const column = offset + 1;
+    super('invalid_arguments', `${subject} is wrong at column ${column}. ${reason}`, { ...details, column });
+  }
 }
 
-/** Checked before parsing, because the parser recurses at each parenthesis. */
-function checkDepth(text: string): void {
-  let depth = 0;
-  for (const { 0: token, index } of text.matchAll(
-    /(?<=[\s=(,])(?:"(?:\\["\\]|[^"])*"|'(?:\\['\\]|[^'])*')|[()]/g,
-  )) {
-    depth += token === '(' ? 1 : token === ')' ? -1 : 0;
-    if (depth > LIMITS.filterDepth)
-      throw filterError(index, `It nests deeper than ${LIMITS.filterDepth} levels.`);
+/** Gives an error about a word the word's column. */
+export function at<T>(word: Word, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof VaultError ? new PlacedError(word.offset, error.message, error.details) : error;
+  }
+}
+
+/** Has errors name `subject`, for text in this language that is not the call's filter. */
+export function about<T>(subject: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof PlacedError)) throw error;
+    throw new PlacedError(error.offset, error.reason, error.details, subject);
+  }
+}
+
+function checkDepth(depth: number, offset: number): void {
+  if (depth > LIMITS.filterDepth)
+    throw new PlacedError(offset, `It nests deeper than ${LIMITS.filterDepth} levels.`);
+}
+
+/** The cause of the usual slips, which the parser's list of what it expected does not show. */
+function causeOf(text: string, offset: number): string | undefined {
+  const [before, rest] = [text.slice(0, offset), text.slice(offset)];
+  const called = rest.startsWith('(') ? /(?:^|[\s(,])(\w+)\s*$/.exec(before)?.[1] : undefined;
+  if (called !== undefined)
+    return `${quote(called)} is no function here.${didYouMean(nearest(called, FUNCTIONS))} There are: ${FUNCTIONS.join(', ')}.`;
+  if (/^(?:"[^"]*|'[^']*)$/.test(rest)) return 'This quote is never closed.';
+  if (/^(?:&&|\|\||![^=~])/.test(rest)) return 'Write AND, OR and NOT as words.';
+  return rest.startsWith('=') && /[=<>]$/.test(before)
+    ? 'The operators are = != < <= > >= ~ and !~.'
+    : undefined;
+}
+
+function parse<Rule extends keyof parser.Results>(text: string, startRule: Rule): parser.Results[Rule] {
+  if (Buffer.byteLength(text) > LIMITS.filterBytes)
+    throw new PlacedError(0, `It is over ${LIMITS.filterBytes / 1024} KB. Split it into several.`);
+  try {
+    return parser.parse(text, { startRule, checkDepth });
+  } catch (error) {
+    if (!(error instanceof parser.SyntaxError)) throw error;
+    const { offset } = error.location.start;
+    throw new PlacedError(offset, `${causeOf(text, offset) ?? error.message} ${EXAMPLES[startRule]}`);
   }
 }
 
 export function parseFilter(text: string): Filter {
-  if (Buffer.byteLength(text) > LIMITS.filterBytes) {
-    throw new VaultError(
-      'invalid_arguments',
-      `The filter is over ${LIMITS.filterBytes / 1024} KB. Split it into several.`,
-    );
-  }
-  checkDepth(text);
-  try {
-    return parser.parse(text);
-  } catch (error) {
-    if (!(error instanceof parser.SyntaxError)) throw error;
-    throw filterError(error.location.start.offset, `${error.message} A filter looks like: ${EXAMPLE}`);
-  }
+  return parse(text, 'Filter');
+}
+
+/** Terms with commas between them. A `-` before one, or `desc` after it, makes it descend. */
+export function parseColumns(text: string): Column[] {
+  return parse(text, 'Columns');
 }

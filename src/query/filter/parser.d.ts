@@ -1,7 +1,15 @@
 // The types of parser.js, which the build makes from grammar.peggy.
-import type { Filter } from './syntax.js';
+import type { Column, Filter } from './syntax.js';
 
-export function parse(text: string): Filter;
+export interface Results {
+  Filter: Filter;
+  Columns: Column[];
+}
+
+export function parse<Rule extends keyof Results>(
+  text: string,
+  options: { startRule: Rule; checkDepth: (depth: number, offset: number) => void },
+): Results[Rule];
 
 export class SyntaxError extends Error {
   readonly location: { readonly start: { readonly offset: number } };

@@ -2,18 +2,71 @@
 export interface Word {
   readonly text: string;
   readonly offset: number;
+  /** A key in quotes is taken as typed, and never for a slip. */
+  readonly quoted?: boolean;
+}
+
+export type Ordering = '<' | '<=' | '>' | '>=';
+export type Operator = '=' | '!=' | '~' | '!~' | Ordering;
+
+interface Along {
+  /** None stands for any. */
+  readonly relations: readonly Word[];
+  readonly where?: Filter;
+}
+
+export type Step = Along & { readonly type: 'outgoing' | 'incoming' };
+export type Reach = Along & { readonly type: 'reaches' | 'reached_from' };
+
+export interface Field {
+  readonly type: 'field';
+  readonly key: Word;
+}
+
+/** Something that has values for each node. */
+export type Term = Field | { readonly type: 'count'; readonly of: Field | Step };
+
+export interface Comparison {
+  readonly type: 'compare';
+  readonly term: Term;
+  readonly operator: Operator;
+  readonly value: Word;
 }
 
 export type Filter =
   | { readonly type: 'and' | 'or'; readonly operands: readonly Filter[] }
   | { readonly type: 'not'; readonly operand: Filter }
   | { readonly type: 'has'; readonly key: Word }
-  | { readonly type: 'compare'; readonly key: Word; readonly operator: '=' | '!='; readonly value: Word };
+  | { readonly type: 'in'; readonly term: Term; readonly values: readonly Word[] }
+  | Comparison
+  | Step
+  | Reach;
 
-function formatValue(text: string): string {
-  return /^[^\s()=!"']+$/.test(text) && !/^(and|or)$/i.test(text)
-    ? text
-    : `"${text.replace(/["\\]/g, '\\$&')}"`;
+/** A term to sort by, group by or show. */
+export interface Column {
+  readonly term: Term;
+  readonly descending: boolean;
+}
+
+export function isOrdering(operator: Operator): operator is Ordering {
+  return operator.startsWith('<') || operator.startsWith('>');
+}
+
+function inQuotes(text: string): string {
+  return `"${text.replace(/["\\]/g, '\\$&')}"`;
+}
+
+function formatValue({ text }: Word): string {
+  return /^[^\s(),=!"'“‘]+$/.test(text) && !/^(and|or)$/i.test(text) ? text : inQuotes(text);
+}
+
+function formatKey({ text, quoted }: Word): string {
+  return quoted ? inQuotes(text) : text;
+}
+
+export function formatTerm(term: Term): string {
+  if (term.type === 'field') return formatKey(term.key);
+  return `count(${term.of.type === 'field' ? formatTerm(term.of) : formatFilter(term.of)})`;
 }
 
 /** The filter with every group in parentheses, to show how it was understood. */
@@ -25,14 +78,33 @@ export function formatFilter(filter: Filter): string {
     case 'not':
       return `NOT ${formatFilter(filter.operand)}`;
     case 'has':
-      return `has(${filter.key.text})`;
+      return `has(${formatKey(filter.key)})`;
+    case 'in':
+      return `${formatTerm(filter.term)} IN (${filter.values.map(formatValue).join(', ')})`;
     case 'compare':
-      return filter.key.text + filter.operator + formatValue(filter.value.text);
+      return formatTerm(filter.term) + filter.operator + formatValue(filter.value);
+    default: {
+      const relations = filter.relations.map(formatKey).join('|') || '*';
+      return `${filter.type}(${relations}${filter.where ? `, ${formatFilter(filter.where)}` : ''})`;
+    }
   }
 }
 
-/** The predicates of a filter, from left to right. */
+/** The predicates that are joined by AND, OR and NOT, from left to right. */
 export function leavesOf(filter: Filter): Filter[] {
   if ('operands' in filter) return filter.operands.flatMap(leavesOf);
   return filter.type === 'not' ? leavesOf(filter.operand) : [filter];
+}
+
+/** Every part of a filter or term at any depth, itself first. */
+export function partsOf(part: Filter | Term): (Filter | Term)[] {
+  if ('operands' in part) return [part, ...part.operands.flatMap(partsOf)];
+  if ('operand' in part) return [part, ...partsOf(part.operand)];
+  if ('term' in part) return [part, ...partsOf(part.term)];
+  if ('of' in part) return [part, ...partsOf(part.of)];
+  return 'where' in part && part.where ? [part, ...partsOf(part.where)] : [part];
+}
+
+export function keysOf(part: Filter | Term): Word[] {
+  return partsOf(part).flatMap((each) => ('key' in each ? each.key : []));
 }

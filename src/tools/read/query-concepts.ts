@@ -1,59 +1,84 @@
 import { z } from 'zod';
-import { didYouMean } from '../../model/nearest.js';
+import { shorten, unlessEmpty } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
-import { type GrowthHint, similarSlugs } from '../../graph/lookup.js';
-import { compileFilter } from '../../query/filter/evaluate.js';
-import { parseFilter } from '../../query/filter/parse.js';
-import { type Filter, formatFilter, leavesOf } from '../../query/filter/syntax.js';
-import { limit, offset } from '../arguments.js';
-import { ANSWER_BYTES, bytesOf, pageFields, pageOf } from '../budget.js';
-import { refWithLists } from '../rows.js';
-import { defineTool, READS } from '../tool.js';
+import type { Concept } from '../../graph/vertex.js';
+import { emptyResultHint } from '../../query/filter/advice.js';
+import type { ComputedKeys } from '../../query/filter/evaluate.js';
+import { parseQuery, type Query, type QueryResult, runQuery } from '../../query/filter/query.js';
+import { formatFilter } from '../../query/filter/syntax.js';
+import { fromJsonText, limit, MOST_ROWS, offset } from '../arguments.js';
+import { ANSWER_BYTES, bytesOf, fit, pageFields, pageOf, type PageRequest } from '../budget.js';
+import { refOf, refWithLists } from '../rows.js';
+import { type Answer, defineTool, READS } from '../tool.js';
 
-/** Names the terms that match nothing even by themselves. */
-function emptyResultHint(graph: Graph, filter: Filter): GrowthHint {
-  const barren = leavesOf(filter)
-    .filter((leaf) => !graph.concepts.some(compileFilter(graph, leaf)))
-    .slice(0, 5);
-  const named = barren.find(
-    (leaf) => leaf.type === 'compare' && /^(domain|slug|title)$/i.test(leaf.key.text),
-  );
-  const typed = named?.type === 'compare' ? named.value.text : undefined;
-  const similar =
-    typed === undefined || graph.resolve(typed, 'nodes').length > 0
-      ? undefined
-      : similarSlugs(graph, typed)[0];
+const PICKED_ROW_BYTES = 2000;
+const LONGEST_GROUP_VALUE = 300;
+
+/** A list of keys, which callers also send as one text. */
+const keys = z.preprocess((value: string | string[]) => [fromJsonText(value)].flat(), z.array(z.string()));
+
+const input = z.object({
+  filter: z.string().describe('Such as: kind=capability AND reaches(depends_on, status=deprecated)'),
+  sort: keys.optional().describe('Keys or count(key); -key descends'),
+  fields: keys.optional().describe('Show only these keys'),
+  groupBy: z.string().optional().describe('A key: answers with groups and their counts'),
+  perGroup: z.int().min(0).max(MOST_ROWS).default(5),
+  limit,
+  offset,
+});
+type Arguments = z.output<typeof input>;
+
+function rowMaker({ pick }: QueryResult, isBudgeted: boolean): (concept: Concept) => Answer {
+  if (!pick) return refWithLists;
+  return (concept) => {
+    const { slug, hasOutbound, signals } = refOf(concept);
+    const row = { slug, hasOutbound, signals, ...pick(concept) };
+    return isBudgeted ? fit(row, PICKED_ROW_BYTES, 'Name a limit to get whole values.') : row;
+  };
+}
+
+function pageOfResult(result: QueryResult, request: PageRequest & { perGroup: number }): Answer {
+  const toRow = rowMaker(result, request.limit === undefined);
+  if (!result.groups) {
+    const page = pageOf(result.matches, request, toRow);
+    return { ...pageFields(page), matches: page.rows };
+  }
+  const page = pageOf(result.groups, request, ({ value, members }) => {
+    const first = members.slice(0, request.perGroup);
+    return {
+      value: typeof value === 'string' ? shorten(value, LONGEST_GROUP_VALUE) : value,
+      count: members.length,
+      ...(result.pick ? { matches: first.map(toRow) } : { slugs: first.map(({ slug }) => slug) }),
+    };
+  });
   return {
-    reason:
-      barren.length > 0
-        ? `No node has ${barren.map(formatFilter).join(', or ')}.`
-        : 'No node meets all the terms together.',
-    suggestion: `Loosen the filter, or add what is missing.${didYouMean(similar)}`,
-    exampleCall: { tool: 'list_kinds', args: {} },
+    ...pageFields(page),
+    total: result.matches.length,
+    totalGroups: result.groups.length,
+    groups: page.rows,
+  };
+}
+
+function answerOf(graph: Graph, query: Query, args: Arguments, computed: ComputedKeys = {}): Answer {
+  const result = runQuery(graph, query, computed);
+  const echo = { filter: args.filter, parsedAs: formatFilter(query.filter) };
+  const warnings = unlessEmpty(result.warnings);
+  return {
+    ...echo,
+    ...pageOfResult(result, { ...args, bytes: ANSWER_BYTES - bytesOf([echo, warnings]) }),
+    warnings,
+    growthHint: result.matches.length === 0 ? emptyResultHint(graph, query.filter, computed) : undefined,
   };
 }
 
 export const queryConcepts = defineTool({
   name: 'query_concepts',
   description:
-    'Lists the nodes that match a filter. Terms: key=value and key!=value on kind, domain, slug, title or created_by, and has(relation). Join them with NOT, AND, OR and parentheses, and quote values that have spaces.',
-  input: z.object({
-    filter: z.string().describe('For example: kind=capability AND NOT has(elements)'),
-    limit,
-    offset,
-  }),
+    'Lists the nodes that match a filter. On any frontmatter key (a.b for nested): = != < <= > >= (numbers, dates), ~ (glob), IN (a, b), has(key), count(key)>2, #tag. On the graph: outgoing(relation, filter) and incoming(…) for one step, reaches(…) and reached_from(…) for any depth; either part is optional. Join with NOT, AND, OR and parentheses. Quote values that have spaces.',
+  input,
   annotations: READS,
   async run(args, { vault }) {
-    const filter = parseFilter(args.filter);
-    const graph = await vault.read();
-    const matches = graph.concepts.filter(compileFilter(graph, filter));
-    const echo = { filter: args.filter, parsedAs: formatFilter(filter) };
-    const page = pageOf(matches, { ...args, bytes: ANSWER_BYTES - bytesOf(echo) }, refWithLists);
-    return {
-      ...echo,
-      ...pageFields(page),
-      matches: page.rows,
-      growthHint: matches.length === 0 ? emptyResultHint(graph, filter) : undefined,
-    };
+    const query = parseQuery(args);
+    return answerOf(await vault.read(), query, args);
   },
 });

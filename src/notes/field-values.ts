@@ -1,0 +1,49 @@
+// Reading a frontmatter value by a key that a user typed: in any letter case, and with dots for nesting.
+import { fold } from '../model/slug.js';
+import { type Fields, isList, isRecord } from '../model/values.js';
+import { itemsOf, nameOf } from './names.js';
+
+type Reader = (value: unknown) => unknown;
+
+function keyReader(key: string): (fields: Fields) => unknown {
+  const folded = fold(key);
+  return (fields) => {
+    if (Object.hasOwn(fields, key)) return fields[key];
+    // Folding is slow, and keeps the length of an ASCII key.
+    for (const own in fields)
+      if ((own.length === key.length || /[^ -~]/.test(own)) && fold(own) === folded) return fields[own];
+    return undefined;
+  };
+}
+
+/** A key that has dots in its own name comes before a nested one. A list of maps gives the value from each. */
+export function fieldReader(path: string): Reader {
+  const whole = keyReader(path);
+  const dot = path.indexOf('.');
+  const first = dot > 0 ? keyReader(path.slice(0, dot)) : undefined;
+  let rest: Reader | undefined;
+  const read: Reader = (value) => {
+    if (isList(value)) {
+      const found = value.flatMap((item) => read(item) ?? []);
+      return found.length > 0 ? found : undefined;
+    }
+    if (!isRecord(value)) return undefined;
+    const own = whole(value);
+    if (own !== undefined || !first) return own;
+    const inner = first(value);
+    return inner === undefined ? undefined : (rest ??= fieldReader(path.slice(dot + 1)))(inner);
+  };
+  return read;
+}
+
+/** The items of a value, without the blank ones. Text is trimmed, and a wikilink stands for the name in it. */
+export function valuesIn(value: unknown): unknown[] {
+  const values: unknown[] = [];
+  for (const item of itemsOf(value)) {
+    const plain = typeof item === 'string' ? nameOf(item) : isList(item) ? (nameOf(item) ?? item) : item;
+    const isBlank =
+      plain === undefined || (typeof plain === 'object' && Object.keys(plain ?? {}).length === 0);
+    if (!isBlank) values.push(plain);
+  }
+  return values;
+}

@@ -1,0 +1,86 @@
+// Why a filter may have found less than its writer expected.
+import { didYouMean, nearest } from '../../model/nearest.js';
+import { plural, quote, unique } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { type GrowthHint, similarSlugs } from '../../graph/lookup.js';
+import { Compiler, unknownKeys } from './evaluate.js';
+import { type ComputedKeys, scalarsOf } from './keys.js';
+import { sideFinder } from './scalars.js';
+import {
+  type Comparison,
+  type Filter,
+  formatFilter,
+  isOrdering,
+  leavesOf,
+  partsOf,
+  type Term,
+} from './syntax.js';
+
+const MOST_NAMED = 5;
+
+function comparisonsOf(part: Filter | Term): Comparison[] {
+  return partsOf(part).filter((each) => each.type === 'compare');
+}
+
+/** Values such as 01/02/2026 or 1,5 are in no order, and so fail every `<` and `>` alike. */
+function unorderedValues(graph: Graph, comparison: Comparison, computed: ComputedKeys): string | [] {
+  const { term, operator, value } = comparison;
+  if (term.type === 'count' || !isOrdering(operator)) return [];
+  const key = new Compiler(graph, computed).term(term);
+  const sideOf = sideFinder(value.text, key.isTime);
+  const odd = graph.concepts.flatMap((concept) => {
+    const found = scalarsOf(key, concept).find((each) => sideOf(each) === undefined);
+    return found === undefined ? [] : { slug: concept.slug, found };
+  });
+  const [first] = odd;
+  if (!first) return [];
+  return `On ${plural(odd.length, 'node')}, ${quote(term.key.text)} cannot be compared with ${value.text}: ${quote(first.slug)} has ${quote(String(first.found))}. Numbers look like 1234.5, and dates like 2026-01-31.`;
+}
+
+export function warningsOn(
+  graph: Graph,
+  parts: readonly (Filter | Term)[],
+  computed: ComputedKeys = {},
+): string[] {
+  const warnings = parts.flatMap((part) => [
+    ...unknownKeys(graph, part, computed).map(({ key }) => `No node has the key ${quote(key.text)}.`),
+    ...comparisonsOf(part).flatMap((comparison) => unorderedValues(graph, comparison, computed)),
+  ]);
+  return unique(warnings).slice(0, MOST_NAMED);
+}
+
+/** For an equality that no node meets, the nearest value that some node has. */
+function similarValue(graph: Graph, compiler: Compiler, comparison: Comparison): string | undefined {
+  const { term, operator, value } = comparison;
+  if (operator !== '=' || term.type === 'count' || graph.concepts.some(compiler.filter(comparison)))
+    return undefined;
+  if (/^(slug|title)$/i.test(term.key.text) || graph.vocabulary.relation(term.key.text))
+    return graph.resolve(value.text, 'nodes').length > 0 ? undefined : similarSlugs(graph, value.text)[0];
+  const key = compiler.term(term);
+  const used = graph.concepts.flatMap((concept) => scalarsOf(key, concept));
+  return nearest(
+    value.text,
+    new Set(used.filter((each) => typeof each === 'string' && each.length < 200) as string[]),
+  );
+}
+
+/** Names the terms that match nothing even by themselves. */
+export function emptyResultHint(graph: Graph, filter: Filter, computed: ComputedKeys = {}): GrowthHint {
+  const compiler = new Compiler(graph, computed);
+  const barren = leavesOf(filter)
+    .filter((leaf) => !graph.concepts.some(compiler.filter(leaf)))
+    .slice(0, MOST_NAMED);
+  const similar = barren
+    .flatMap(comparisonsOf)
+    .slice(0, MOST_NAMED)
+    .map((comparison) => similarValue(graph, compiler, comparison))
+    .find((value) => value !== undefined);
+  return {
+    reason:
+      barren.length > 0
+        ? `No node has ${barren.map(formatFilter).join(', or ')}.`
+        : 'No node meets all the terms together.',
+    suggestion: `Loosen the filter, or add what is missing.${didYouMean(similar)}`,
+    exampleCall: { tool: 'list_kinds', args: {} },
+  };
+}

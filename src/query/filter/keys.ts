@@ -1,0 +1,162 @@
+// What a key stands for: a fact of the node, a relation, a computed value or any frontmatter.
+import { fold } from '../../model/slug.js';
+import { isRecord, unique } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { normalizeSourcePath } from '../../graph/ownership.js';
+import { type Concept, endOf } from '../../graph/vertex.js';
+import { fieldReader, valuesIn } from '../../notes/field-values.js';
+import { nameOf } from '../../notes/names.js';
+import { uidsOf } from '../../notes/note.js';
+import { equalTo, type Scalar } from './scalars.js';
+import { bareTag, tagsOf } from './tags.js';
+
+export type Predicate = (concept: Concept) => boolean;
+
+/**
+ * Keys whose values come from outside the notes, by their names in lower case. Each gives what frontmatter
+ * could hold, so lists and nested keys work on it, and it hides frontmatter of the same name.
+ */
+export type ComputedKeys = Readonly<Record<string, (concept: Concept) => unknown>>;
+
+export interface Key {
+  /** The value as an answer shows it. */
+  readonly read: (concept: Concept) => unknown;
+  /** Where the key has its own idea of equality, or of being there. */
+  readonly equals?: (text: string) => Predicate;
+  readonly has?: Predicate;
+  /** Its numbers are milliseconds since 1970. */
+  readonly isTime?: boolean;
+}
+
+export function scalarsOf(key: Key, concept: Concept): Scalar[] {
+  return valuesIn(key.read(concept)).filter((value) => typeof value !== 'object') as Scalar[];
+}
+
+/** Nodes whose relation `via` leads to what `name` stands for, however each of them spells it. */
+function relatedTo(graph: Graph, via: string, name: string): Predicate {
+  const matches = graph.resolve(nameOf(name) ?? name, 'nodes');
+  const usualKind = graph.vocabulary.relation(via)?.usualTarget;
+  const usual = matches.filter(({ note }) => note.kind === usualKind);
+  const targets = new Set(usual.length > 0 ? usual : matches);
+  const isName = equalTo(name);
+  return ({ out }) =>
+    out.some((edge) => edge.via === via && (edge.target ? targets.has(edge.target) : isName(edge.ref)));
+}
+
+export function inDomain(graph: Graph, name: string): Predicate {
+  return relatedTo(graph, 'domain', name);
+}
+
+export function ofKind(graph: Graph, name: string, valueName = 'kind'): Predicate {
+  const kind = name.toLowerCase();
+  // A kind that no table lists can still be asked for while notes use it, so that they can be found and mended.
+  if (!graph.vocabulary.kind(kind) && !graph.concepts.some(({ note }) => note.kind === kind)) {
+    graph.vocabulary.requireKind(name, valueName);
+  }
+  return ({ note }) => note.kind === kind;
+}
+
+function pathOf({ note }: Concept): string | undefined {
+  return note.path === undefined ? undefined : normalizeSourcePath(note.path) || '.';
+}
+
+const FACTS = new Map<string, (graph: Graph) => Key>(
+  Object.entries<(graph: Graph) => Key>({
+    kind: (graph) => ({ read: ({ note }) => note.kind, equals: (name) => ofKind(graph, name) }),
+    slug: (graph) => ({
+      read: ({ slug }) => slug,
+      equals: (name) => {
+        const matches = new Set(graph.resolve(nameOf(name) ?? name, 'nodes'));
+        return (concept) => matches.has(concept);
+      },
+    }),
+    title: () => ({
+      read: ({ note }) => note.title,
+      equals: (text) => {
+        const wanted = fold(text);
+        return ({ note }) => fold(note.title) === wanted;
+      },
+      has: ({ note }) => valuesIn(note.fields.title).length > 0,
+    }),
+    uid: () => ({
+      read: ({ note }) => note.uid,
+      equals: (text) => (concept) => uidsOf(concept.note).some((uid) => uid === text.toLowerCase()),
+    }),
+    path: () => ({
+      read: pathOf,
+      equals: (text) => {
+        const wanted = fold(normalizeSourcePath(text) || '.');
+        return (concept) => concept.note.path !== undefined && fold(pathOf(concept) ?? '') === wanted;
+      },
+    }),
+    mtime: () => ({ read: ({ note }) => note.mtime, isTime: true }),
+    tags: () => ({
+      read: ({ note }) => tagsOf(note),
+      equals: (text) => {
+        const wanted = `${fold(bareTag(text))}/`;
+        return ({ note }) => tagsOf(note).some((tag) => `${fold(tag)}/`.startsWith(wanted));
+      },
+    }),
+  }),
+);
+
+/** Keys that Ontovault reads or writes, and so are no slip even while no note has them. */
+const USUAL_KEYS = ['aliases', 'created_by', 'description', 'former_slugs', 'merged_uids', 'relation_notes'];
+
+function relationKey(graph: Graph, via: string, single: boolean | undefined): Key {
+  return {
+    read: ({ out }) => {
+      const ends = out.filter((edge) => edge.via === via).map(endOf);
+      return single && ends.length < 2 ? ends[0] : ends;
+    },
+    equals: (name) => relatedTo(graph, via, name),
+    has: ({ out }) => out.some((edge) => edge.via === via),
+  };
+}
+
+function computedKey(name: string, computed: ComputedKeys): Key | undefined {
+  const [first = '', ...rest] = name.split('.');
+  const compute = Object.hasOwn(computed, first.toLowerCase()) ? computed[first.toLowerCase()] : undefined;
+  if (!compute || rest.length === 0) return compute && { read: compute };
+  const read = fieldReader(rest.join('.'));
+  return { read: (concept) => read(compute(concept)) };
+}
+
+/** A key that means something whatever the notes hold. */
+function fixedKey(graph: Graph, name: string, computed: ComputedKeys): Key | undefined {
+  const relation = graph.vocabulary.relation(name);
+  if (relation) return relationKey(graph, relation.key, relation.single);
+  return FACTS.get(name.toLowerCase().replace(/^tag$/, 'tags'))?.(graph) ?? computedKey(name, computed);
+}
+
+export function keyOf(graph: Graph, name: string, computed: ComputedKeys): Key {
+  const read = fieldReader(name);
+  return fixedKey(graph, name, computed) ?? { read: ({ note }) => read(note.fields) };
+}
+
+export function isKnownKey(graph: Graph, name: string, computed: ComputedKeys): boolean {
+  if (fixedKey(graph, name, computed) || USUAL_KEYS.includes(name.toLowerCase())) return true;
+  const { read } = keyOf(graph, name, computed);
+  return graph.concepts.some((concept) => read(concept) !== undefined);
+}
+
+const DEEPEST_SUGGESTED_KEY = 3;
+
+function addPaths(paths: Set<string>, value: unknown, above = '', depth = 1): void {
+  for (const fields of [value].flat()) {
+    if (!isRecord(fields)) continue;
+    for (const key in fields) {
+      paths.add(above + key);
+      if (typeof fields[key] === 'object' && depth < DEEPEST_SUGGESTED_KEY && key !== 'relation_notes')
+        addPaths(paths, fields[key], `${above}${key}.`, depth + 1);
+    }
+  }
+}
+
+/** Every key that a filter on this graph could mean. It reads every note, so it is for hints only. */
+export function knownKeys(graph: Graph, computed: ComputedKeys): string[] {
+  const used = new Set<string>();
+  for (const { note } of graph.concepts) addPaths(used, note.fields);
+  const { relationNames } = graph.vocabulary;
+  return unique([...FACTS.keys(), ...relationNames, ...Object.keys(computed), ...used, ...USUAL_KEYS]);
+}

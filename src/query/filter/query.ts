@@ -1,0 +1,85 @@
+// A whole query: a filter, and how to sort, show and group what it finds.
+import { VaultError } from '../../model/errors.js';
+import type { Graph } from '../../graph/graph.js';
+import type { Concept } from '../../graph/vertex.js';
+import { warningsOn } from './advice.js';
+import { type Group, groupConcepts, sortConcepts, type SortKey } from './arrange.js';
+import { checkKeys, compileFilter, Compiler } from './evaluate.js';
+import type { ComputedKeys } from './keys.js';
+import { about, parseColumns, parseFilter } from './parse.js';
+import { type Column, type Filter, formatTerm, keysOf, type Term } from './syntax.js';
+
+const MOST_COLUMNS = 20;
+
+type ColumnList = 'sort' | 'fields' | 'groupBy';
+
+export type Query = { readonly filter: Filter } & Readonly<Record<ColumnList, readonly Column[]>>;
+
+export interface QueryText {
+  readonly filter: string;
+  readonly sort?: readonly string[];
+  readonly fields?: readonly string[];
+  readonly groupBy?: string;
+}
+
+export function parseQuery({ filter, sort = [], fields = [], groupBy }: QueryText): Query {
+  const columns = (name: ColumnList, texts: readonly string[], most: number): Column[] => {
+    const parsed = texts.length > 0 ? about(name, () => parseColumns(texts.join(', '))) : [];
+    if (parsed.length <= most) return parsed;
+    throw new VaultError(
+      'invalid_arguments',
+      `${name} has ${parsed.length} keys, and takes at most ${most}.`,
+    );
+  };
+  return {
+    filter: parseFilter(filter),
+    sort: columns('sort', sort, MOST_COLUMNS),
+    fields: columns('fields', fields, MOST_COLUMNS),
+    groupBy: columns('groupBy', groupBy === undefined ? [] : [groupBy], 1),
+  };
+}
+
+function partsOfQuery({ filter, sort, fields, groupBy }: Query): (Filter | Term)[] {
+  return [filter, ...[...sort, ...fields, ...groupBy].map(({ term }) => term)];
+}
+
+/** Whether a query reads a key or one nested in it, so that a costly computed key is worked out only then. */
+export function usesKey(query: Query, name: string): boolean {
+  return partsOfQuery(query)
+    .flatMap(keysOf)
+    .some(({ text }) => `${text.toLowerCase()}.`.startsWith(`${name}.`));
+}
+
+export interface QueryResult {
+  readonly matches: readonly Concept[];
+  readonly groups?: readonly Group[];
+  /** The picked fields of a node, each under the name that it was asked for by. */
+  readonly pick?: (concept: Concept) => Record<string, unknown>;
+  readonly warnings: readonly string[];
+}
+
+export function labelOf({ term }: Column): string {
+  return term.type === 'field' ? term.key.text : formatTerm(term);
+}
+
+export function runQuery(graph: Graph, query: Query, computed: ComputedKeys = {}): QueryResult {
+  const test = compileFilter(graph, query.filter, computed);
+  const compiler = new Compiler(graph, computed);
+  const compile = (name: ColumnList): (SortKey & { label: string })[] =>
+    about(name, () =>
+      query[name].map((column) => {
+        checkKeys(graph, column.term, computed);
+        return { key: compiler.term(column.term), descending: column.descending, label: labelOf(column) };
+      }),
+    );
+  const [sort, fields, [groupBy]] = [compile('sort'), compile('fields'), compile('groupBy')];
+  const matches = sortConcepts(graph.concepts.filter(test), sort);
+  const pick: QueryResult['pick'] = (concept) =>
+    Object.fromEntries(fields.map(({ label, key }) => [label, key.read(concept)]));
+  return {
+    matches,
+    groups: groupBy && groupConcepts(matches, groupBy.key),
+    pick: fields.length > 0 ? pick : undefined,
+    warnings: warningsOn(graph, partsOfQuery(query), computed),
+  };
+}

@@ -1,0 +1,52 @@
+// The graph predicates. Each tests a node against its inner filter at most once, so nesting them adds
+// to the time and does not multiply it.
+import type { Graph } from '../../graph/graph.js';
+import type { Concept, Edge } from '../../graph/vertex.js';
+import type { Predicate } from './keys.js';
+import type { Reach, Step } from './syntax.js';
+
+/** Which edges count, and what must stand at the far end. */
+export interface Route {
+  readonly follows: (edge: Edge) => boolean;
+  readonly arrives: Predicate;
+}
+
+function* neighbours(concept: Concept, direction: Step['type'], { follows }: Route): Generator<Concept> {
+  for (const edge of direction === 'outgoing' ? concept.out : concept.incoming) {
+    const other = direction === 'outgoing' ? edge.target : edge.from;
+    if (other && follows(edge)) yield other;
+  }
+}
+
+function remembered(test: Predicate): Predicate {
+  const results = new Map<Concept, boolean>();
+  return (concept) => {
+    let result = results.get(concept);
+    if (result === undefined) results.set(concept, (result = test(concept)));
+    return result;
+  };
+}
+
+/** How many different nodes one step along the route leads to. */
+export function stepCounter(direction: Step['type'], route: Route): (concept: Concept) => number {
+  const arrives = remembered(route.arrives);
+  return (concept) => new Set([...neighbours(concept, direction, route)].filter(arrives)).size;
+}
+
+function reachers(graph: Graph, type: Reach['type'], route: Route): Set<Concept> {
+  const backwards = type === 'reaches' ? 'incoming' : 'outgoing';
+  const found = new Set<Concept>();
+  const expand = (concept: Concept): void => {
+    for (const other of neighbours(concept, backwards, route)) found.add(other);
+  };
+  for (const concept of graph.concepts) if (route.arrives(concept)) expand(concept);
+  // A Set visits what is added while it is being iterated, which makes this a breadth-first search.
+  for (const concept of found) expand(concept);
+  return found;
+}
+
+/** Whether one step or more along the route arrives. One search from the far ends answers for every node. */
+export function reachTest(graph: Graph, type: Reach['type'], route: Route): Predicate {
+  let found: Set<Concept> | undefined;
+  return (concept) => (found ??= reachers(graph, type, route)).has(concept);
+}
