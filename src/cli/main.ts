@@ -5,6 +5,7 @@ import { addCallCommand } from './commands/call.js';
 import { addCheckCommands } from './commands/check.js';
 import { addQueryCommand } from './commands/query.js';
 import { addReadCommands } from './commands/read.js';
+import { addSearchCommands } from './commands/search.js';
 import { addServeCommand } from './commands/serve.js';
 import { addWriteCommands } from './commands/write.js';
 import { type GlobalOptions, Session, type Terminal } from './session.js';
@@ -13,6 +14,7 @@ const COMMAND_GROUPS = [
   addServeCommand,
   addCheckCommands,
   addReadCommands,
+  addSearchCommands,
   addQueryCommand,
   addWriteCommands,
   addCallCommand,

@@ -1,7 +1,8 @@
 import { reasonsOf } from '../notes/note.js';
 import type { Concept, Edge } from './vertex.js';
 
-const SOURCE_PATH = /\.|^(?:src|source|lib|app|apps|packages|scripts|tests?|docs|cmd|pkg|internal|crates)\//;
+export const SOURCE_PATH =
+  /\.|^(?:src|source|lib|app|apps|packages|scripts|tests?|docs|cmd|pkg|internal|crates)\//;
 
 type Resolve = (name: string) => readonly Concept[];
 

@@ -3,6 +3,8 @@ import { fold } from '../model/slug.js';
 import type { Graph } from '../graph/graph.js';
 import { bySlug, isConcept, type Vertex } from '../graph/vertex.js';
 import type { Note } from '../notes/note.js';
+import { search } from './search/search.js';
+import { matchedField } from './search/snippet.js';
 
 export interface Evidence {
   readonly vertex: Vertex;
@@ -69,4 +71,22 @@ export function findEvidence(graph: Graph, phrase: string, nodesOnly: boolean): 
       Number(isConcept(b.vertex)) - Number(isConcept(a.vertex)) ||
       bySlug(a.vertex, b.vertex),
   );
+}
+
+/** Under the lowest score of a phrase. */
+const BEST_LOOSE_SCORE = 0.25;
+
+/** For a phrase that no note holds: the notes that have all its words in some order and form. */
+export function findLooseEvidence(graph: Graph, phrase: string, nodesOnly: boolean): Evidence[] {
+  const { matches, terms } = search(graph, phrase, nodesOnly ? isConcept : undefined);
+  const whole = matches.filter(({ hasAllWords }) => hasAllWords);
+  const best = whole[0]?.score ?? 1;
+  return whole.map(({ vertex, score }) => ({
+    vertex,
+    // Worked out only for the rows of a page.
+    get matchedIn() {
+      return matchedField(vertex.note, terms);
+    },
+    score: Math.ceil(1000 * BEST_LOOSE_SCORE * (score / best)) / 1000,
+  }));
 }

@@ -7,6 +7,8 @@ import { listConcepts } from './read/list-concepts.js';
 import { connectionInfo, listKinds } from './read/overview.js';
 import { queryConcepts } from './read/query-concepts.js';
 import { validateVault } from './read/validate-vault.js';
+import { getContext } from './search/get-context.js';
+import { searchConcepts } from './search/search-concepts.js';
 import { absorbDocument } from './write/absorb-document.js';
 import { addConcept, addConcepts } from './write/add-concept.js';
 import { deleteConcept } from './write/delete-concept.js';
@@ -24,6 +26,8 @@ export const ALL_TOOLS = [
   listConcepts,
   getConcept,
   getConcepts,
+  getContext,
+  searchConcepts,
   findEvidence,
   findBacklinks,
   findNeighbors,

@@ -3,7 +3,7 @@ import { shorten } from '../../model/values.js';
 import { missingConceptHint } from '../../graph/lookup.js';
 import { isConcept } from '../../graph/vertex.js';
 import { bodyOf, firstParagraph } from '../../notes/prose.js';
-import { type Evidence, findEvidence as rankEvidence } from '../../query/evidence.js';
+import { type Evidence, findEvidence as rankEvidence, findLooseEvidence } from '../../query/evidence.js';
 import { limit, name, offset } from '../arguments.js';
 import { pageFields, pageOf } from '../budget.js';
 import { refOf } from '../rows.js';
@@ -28,7 +28,7 @@ function evidenceRow({ vertex, matchedIn, score }: Evidence): Answer {
 export const findEvidence = defineTool({
   name: 'find_evidence',
   description:
-    'The notes that hold a phrase, ranked: in the title, then the frontmatter, then the body. Plain notes are included, with isNode:false.',
+    'The notes that hold a phrase, ranked: in the title, then the frontmatter, then the body. If none does, those that hold all its words, with fallback:true. Plain notes are included, with isNode:false.',
   input: z.object({
     title: name.describe('The phrase'),
     nodesOnly: z.boolean().default(false),
@@ -38,9 +38,11 @@ export const findEvidence = defineTool({
   annotations: READS,
   async run(args, { vault }) {
     const graph = await vault.read();
-    const found = rankEvidence(graph, args.title, args.nodesOnly);
+    const exact = rankEvidence(graph, args.title, args.nodesOnly);
+    const found = exact.length > 0 ? exact : findLooseEvidence(graph, args.title, args.nodesOnly);
+    const fallback = found.length > exact.length || undefined;
     const page = pageOf(found, args, evidenceRow);
     const growthHint = found.length === 0 ? missingConceptHint(graph, args.title) : undefined;
-    return { query: args.title, ...pageFields(page), matches: page.rows, growthHint };
+    return { query: args.title, fallback, ...pageFields(page), matches: page.rows, growthHint };
   },
 });

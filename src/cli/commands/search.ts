@@ -1,0 +1,84 @@
+import type { Command } from 'commander';
+import { quoteSome } from '../../model/values.js';
+import type { GrowthHint } from '../../graph/lookup.js';
+import { wholeNumber } from '../options.js';
+import { hintLines, type NodeRow } from '../render.js';
+import { type Line, type Session, styled } from '../session.js';
+
+interface Results {
+  readonly matches: readonly (NodeRow & { snippet: string })[];
+  readonly total: number;
+  readonly unknownWords?: readonly string[];
+  readonly growthHint?: GrowthHint;
+}
+
+interface Context {
+  readonly context: string;
+  readonly omitted: { readonly total: number };
+  readonly unowned?: { readonly total: number; readonly paths: readonly string[] };
+  readonly hint?: string;
+}
+
+function resultLines({ matches, total, unknownWords, growthHint }: Results): Line[] {
+  return [
+    ...matches.flatMap(({ slug, title, snippet }): Line[] => [
+      [styled('cyan', slug), '  ', styled('bold', title.replace(/\s+/g, ' '))],
+      ...(snippet ? [`  ${snippet}`] : []),
+    ]),
+    styled('dim', `${matches.length} of ${total} ${total === 1 ? 'match' : 'matches'}`),
+    ...(unknownWords ? [styled('dim', `No note has ${quoteSome(unknownWords)}.`)] : []),
+    ...hintLines(growthHint),
+  ];
+}
+
+/** These go to standard error, so that the Markdown can be piped on alone. */
+function remarksOn({ omitted, unowned, hint }: Context): string[] {
+  const named = unowned?.paths.length ? `: ${quoteSome(unowned.paths)}` : '';
+  return [
+    ...(hint ? ['no node matches'] : []),
+    ...(unowned ? [`no node owns ${unowned.total} of the paths${named}`] : []),
+    ...(omitted.total > 0 ? [`${omitted.total} more left out; raise --max-tokens to see them`] : []),
+  ];
+}
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function addSearchCommands(program: Command, session: Session): void {
+  program
+    .command('search')
+    .description('find notes by their words, best first; exits with 1 if there is none')
+    .argument('<words...>')
+    .option('--filter <filter>', 'only nodes that match, such as "kind=capability"')
+    .option('--limit <count>', 'at most this many (default: 10)', wholeNumber)
+    .action(async (words: string[], options: { filter?: string; limit?: number }) => {
+      const answer = await session.call<Results>('search_concepts', { query: words.join(' '), ...options });
+      session.show(answer, resultLines);
+      if (answer.total === 0) session.exitCode = 1;
+    });
+
+  program
+    .command('context')
+    .description('print what matters to a task as Markdown; exits with 1 if nothing does')
+    .argument('[task...]', 'in plain words')
+    .option('--slug <name>', 'include this concept (repeatable)', collect)
+    .option(
+      '--path <file>',
+      'include the owner of this file, named from the repository root (repeatable)',
+      collect,
+    )
+    .option('--max-tokens <count>', 'the budget (default: 2000)', wholeNumber)
+    .action(async (words: string[], options: { slug?: string[]; path?: string[]; maxTokens?: number }) => {
+      const { slug: slugs, path: paths, maxTokens } = options;
+      const answer = await session.call<Context>('get_context', {
+        task: words.join(' '),
+        slugs,
+        paths,
+        maxTokens,
+      });
+      session.show(answer, ({ context }) => (context ? [context] : []));
+      if (!session.options.json) for (const remark of remarksOn(answer)) session.warn(remark);
+      if (answer.hint) session.exitCode = 1;
+    });
+}

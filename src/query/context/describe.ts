@@ -1,0 +1,99 @@
+// One node as a section of Markdown. All that comes from a note is in quotes, a block quote or code.
+import { groupBy, quote, shorten, unique } from '../../model/values.js';
+import { bySlug, type Concept } from '../../graph/vertex.js';
+import { bodyOf, firstParagraph } from '../../notes/prose.js';
+import type { Found } from '../search/search.js';
+import { snippetOf } from '../search/snippet.js';
+import { type Choice, isLead } from './select.js';
+import { type Bearing, type Tie, tiesOf } from './ties.js';
+
+/** How much a section says. A context takes the most that its budget allows. */
+export const DETAILS = ['name', 'brief', 'full'] as const;
+export type Detail = (typeof DETAILS)[number];
+
+export interface Setting {
+  readonly terms: Found['terms'];
+  /** Each chosen node's position, so that a long list of neighbours starts with those that matter. */
+  readonly ranks: ReadonlyMap<Concept, number>;
+}
+
+const LABELS: readonly (readonly [Bearing, string])[] = [
+  ['parent', 'Part of'],
+  ['dependency', 'Depends on'],
+  ['dependent', 'Needed by'],
+  ['document', 'Described by'],
+  ['subject', 'Describes'],
+  ['child', 'Has'],
+  ['related', 'Related to'],
+];
+
+const LIMITS = {
+  brief: { summary: 160, document: 400, listed: 3 },
+  full: { summary: 400, document: 1200, listed: 8 },
+};
+const PASSAGE_CHARS = 240;
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+function code(text: string): string {
+  return text.includes('`') ? quote(text) : `\`${shorten(oneLine(text), 300)}\``;
+}
+
+function listLine(label: string, items: readonly string[], total: number): string[] {
+  const more = total > items.length ? ` and ${total - items.length} more` : '';
+  return total > 0 ? [`- ${label}: ${items.join(', ')}${more}`] : [];
+}
+
+/** A document is there for what it says, so it gives its text. Any other node gives its description. */
+function summaryOf({ note }: Concept, limits: typeof LIMITS.full): string {
+  const { description } = note.fields;
+  const described = typeof description === 'string' ? oneLine(description) : '';
+  if (note.kind !== 'document') return shorten(described || firstParagraph(note), limits.summary);
+  const text = bodyOf(note).replace(/^# .*/, '');
+  return shorten(oneLine(`${described} ${text.slice(0, 4 * limits.document)}`), limits.document);
+}
+
+function sourceLine({ note, out }: Concept, most: number): string[] {
+  const listed = out.flatMap(({ via, ref, external, target }) =>
+    external ? ref : via === 'elements' ? (target?.note.path ?? []) : [],
+  );
+  const paths = unique([...(note.path === undefined ? [] : [note.path]), ...listed]);
+  return listLine('Source', paths.slice(0, most).map(code), paths.length);
+}
+
+function tieLines(concept: Concept, { ranks }: Setting, most: number): string[] {
+  const rankOf = ({ other }: Tie): number => ranks.get(other) ?? ranks.size;
+  const groups = groupBy(tiesOf(concept), ({ bearing }) => bearing);
+  return LABELS.flatMap(([bearing, label]) => {
+    const ties = (groups.get(bearing) ?? []).sort(
+      (a, b) => rankOf(a) - rankOf(b) || bySlug(a.other, b.other),
+    );
+    const items = ties
+      .slice(0, most)
+      .map(
+        ({ other, rationale }) =>
+          code(other.slug) + (rationale ? ` (${JSON.stringify(shorten(rationale, 300))})` : ''),
+      );
+    return listLine(label, items, ties.length);
+  });
+}
+
+/** Only a lead lists its neighbours: the others are in the context because such a list names them. */
+export function describe(choice: Choice, detail: Detail, setting: Setting): string {
+  const { concept } = choice;
+  const heading = `## ${code(concept.slug)} ${quote(concept.note.title)}`;
+  if (detail === 'name') return heading;
+  const limits = LIMITS[detail];
+  const summary = summaryOf(concept, limits);
+  const hasPassage = detail === 'full' && isLead(choice);
+  const passage = (hasPassage && snippetOf(concept.note, setting.terms, PASSAGE_CHARS)) || '';
+  const isRepeat = summary.includes(passage.replace(/^…/, '').slice(0, Math.min(40, summary.length - 1)));
+  return [
+    heading,
+    ...[summary, summary && isRepeat ? '' : passage].filter(Boolean).map((text) => `> ${text}`),
+    ...sourceLine(concept, limits.listed),
+    ...(isLead(choice) ? tieLines(concept, setting, limits.listed) : []),
+  ].join('\n');
+}

@@ -1,0 +1,130 @@
+// Which nodes matter to a task, by text and graph together.
+import { compareText, groupBy, unique } from '../../model/values.js';
+import { bySlug, type Concept, isConcept } from '../../graph/vertex.js';
+import type { Match } from '../search/search.js';
+import { type Bearing, tiesOf } from './ties.js';
+
+/** Why a node is in the context: the caller gave it, it owns a given path, it matches, or it bears on one that does. */
+export type Role = 'given' | 'owner' | 'match' | Bearing;
+
+export interface Choice {
+  readonly concept: Concept;
+  readonly role: Role;
+  readonly score: number;
+}
+
+/** Text scores run up to 1. */
+const GIVEN_SCORE = 2;
+const MOST_CANDIDATES = 30;
+const MOST_LEADS = 5;
+/** A match below this share of the best one is there only if the graph leads to it. */
+const WEAKEST_LEAD = 0.4;
+/** The share of a neighbour's match that counts for a node. What is said of a part is said of the whole too. */
+const SUPPORT = 0.2;
+const PART_SUPPORT = 0.7;
+/** A task is most often about something that the product does. Overviews mention everything, and are seldom it. */
+const KIND_WEIGHTS = new Map([
+  ['project', 0.5],
+  ['vault-readme', 0.5],
+  ['domain', 0.6],
+  ['element', 0.8],
+]);
+
+/** The share of a lead's score that passes to a neighbour. */
+const PULL: Record<Bearing, number> = {
+  document: 0.7,
+  dependency: 0.5,
+  parent: 0.45,
+  dependent: 0.4,
+  subject: 0.4,
+  child: 0.3,
+  related: 0.25,
+};
+
+function byScore(a: Choice, b: Choice): number {
+  return b.score - a.score || bySlug(a.concept, b.concept);
+}
+
+/** Several reasons count for more than one, but many weak ones never for more than twice the best. */
+function combined(scores: readonly number[]): number {
+  return scores.toSorted((a, b) => b - a).reduce((sum, score, i) => sum + score / 2 ** i, 0);
+}
+
+/** A node's own match, and a share of those of its parts and its other neighbours. */
+function relevance(concept: Concept, textScore: (concept: Concept) => number): number {
+  const groups = groupBy(tiesOf(concept), ({ bearing }) => bearing);
+  const support = [...groups].flatMap(([bearing, ties]) =>
+    // Among many neighbours some will match by chance.
+    ties.map(
+      ({ other }) =>
+        (textScore(other) * (bearing === 'child' ? PART_SUPPORT : SUPPORT)) / ties.length ** 0.25,
+    ),
+  );
+  return (textScore(concept) + combined(support)) * (KIND_WEIGHTS.get(concept.note.kind) ?? 1);
+}
+
+/** The best of the matches, and of the capabilities that hold them. A node that the task names comes first. */
+function leadingMatches(
+  matches: readonly Match[],
+  textScore: (concept: Concept) => number,
+  given: ReadonlyMap<Concept, Role>,
+): Choice[] {
+  const best = matches.slice(0, MOST_CANDIDATES);
+  const named = new Set(best.filter(({ isNamed }) => isNamed).map(({ vertex }) => vertex));
+  const matching = best.map(({ vertex }) => vertex).filter(isConcept);
+  const parents = matching
+    .flatMap(tiesOf)
+    .flatMap(({ bearing, other }) => (bearing === 'parent' ? other : []));
+  const ranked = unique([...matching, ...parents.filter(({ note }) => !KIND_WEIGHTS.has(note.kind))])
+    .filter((concept) => !given.has(concept))
+    .map((concept): Choice => ({ concept, role: 'match', score: relevance(concept, textScore) }))
+    .sort((a, b) => Number(named.has(b.concept)) - Number(named.has(a.concept)) || byScore(a, b));
+  const top = ranked[0]?.score ?? 1;
+  return ranked
+    .map((choice) => ({ ...choice, score: Math.min(1, choice.score / top) }))
+    .filter(({ concept, score }) => score >= WEAKEST_LEAD || named.has(concept))
+    .slice(0, MOST_LEADS);
+}
+
+/** The neighbours of a lead, and the documents about its parents: a domain's policy binds all that is in it. */
+function around({ concept, score }: Choice): Choice[] {
+  const ties = tiesOf(concept);
+  const direct = [...groupBy(ties, ({ bearing }) => bearing)].flatMap(([role, group]) =>
+    // Each of a hub's thousand dependents says less about it than the only one of another node.
+    group.map(({ other }) => ({ concept: other, role, score: (score * PULL[role]) / group.length ** 0.25 })),
+  );
+  const inherited = direct
+    .filter(({ role }) => role === 'parent')
+    .flatMap((parent) =>
+      [...parent.concept.incoming]
+        .filter(({ via }) => via === 'describes')
+        .map(({ from }): Choice => ({ concept: from, role: 'document', score: parent.score })),
+    );
+  return [...direct, ...inherited];
+}
+
+/** Best first: the given nodes in their order, the leading matches, and then what surrounds them. */
+export function selectContext(given: ReadonlyMap<Concept, Role>, matches: readonly Match[]): Choice[] {
+  const best = matches[0]?.score ?? 1;
+  const scores = new Map(matches.map(({ vertex, score }) => [vertex, score / best]));
+  const textScore = (concept: Concept): number => (given.has(concept) ? 1 : (scores.get(concept) ?? 0));
+  const leads = [
+    ...Array.from(given, ([concept, role]) => ({ concept, role, score: GIVEN_SCORE })),
+    ...leadingMatches(matches, textScore, given),
+  ];
+  const leading = new Set(leads.map(({ concept }) => concept));
+  const reached = leads.flatMap(around).filter(({ concept }) => !leading.has(concept));
+  const neighbours = Array.from(
+    groupBy(reached, ({ concept }) => concept),
+    ([concept, ways]): Choice => {
+      ways.sort((a, b) => b.score - a.score || compareText(a.role, b.role));
+      const pull = combined(ways.map(({ score }) => score));
+      return { concept, role: ways[0]?.role ?? 'related', score: pull * (1 + textScore(concept)) };
+    },
+  );
+  return [...leads, ...neighbours.sort(byScore)];
+}
+
+export function isLead({ role }: Choice): boolean {
+  return role === 'given' || role === 'owner' || role === 'match';
+}

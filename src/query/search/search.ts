@@ -1,0 +1,95 @@
+// Ranked full-text search.
+import type { Graph } from '../../graph/graph.js';
+import { bySlug, isConcept, type Vertex } from '../../graph/vertex.js';
+import { nameKey, weightOf, wordsOfQuery } from './question.js';
+import { Scorer } from './score.js';
+import { TextIndex } from './text-index.js';
+
+export interface Match {
+  readonly vertex: Vertex;
+  /** Comparable only within one search. */
+  readonly score: number;
+  /** The query is one of the note's names. */
+  readonly isNamed: boolean;
+  readonly hasAllWords: boolean;
+}
+
+export interface Found {
+  /** Best first. */
+  readonly matches: readonly Match[];
+  /** Each term that the query was taken to mean, with the position of its word. */
+  readonly terms: ReadonlyMap<string, number>;
+  /** The words that no note has in any form. */
+  readonly unknownWords: readonly string[];
+}
+
+/** A Korean word ends in a particle that the note may not have, so half of a word's terms are enough to hold it. */
+const SHARE_TO_HOLD = 0.5;
+
+function compareMatches(a: Match, b: Match): number {
+  return (
+    b.score - a.score ||
+    Number(isConcept(b.vertex)) - Number(isConcept(a.vertex)) ||
+    bySlug(a.vertex, b.vertex)
+  );
+}
+
+/** The sums over a query's words, by note id. */
+class Totals {
+  readonly scores: Float64Array;
+  readonly wordsHeld: Uint8Array;
+
+  constructor(size: number) {
+    this.scores = new Float64Array(size);
+    this.wordsHeld = new Uint8Array(size);
+  }
+
+  addWord(termScores: readonly ReadonlyMap<number, number>[], weight: number): void {
+    const termsHeld = new Uint16Array(this.scores.length);
+    const needed = Math.ceil(termScores.length * SHARE_TO_HOLD);
+    for (const scores of termScores) {
+      scores.forEach((score, id) => {
+        this.scores[id] = (this.scores[id] ?? 0) + (weight * score) / termScores.length;
+        termsHeld[id] = (termsHeld[id] ?? 0) + 1;
+        if (termsHeld[id] === needed) this.wordsHeld[id] = (this.wordsHeld[id] ?? 0) + 1;
+      });
+    }
+  }
+}
+
+/** The notes that hold any word of the query and pass `accepts`. The first search of a graph builds its index. */
+export function search(
+  graph: Graph,
+  query: string,
+  accepts: (vertex: Vertex) => boolean = () => true,
+): Found {
+  const index = graph.view(TextIndex);
+  const words = wordsOfQuery(query, (term) => index.lexicon.has(term));
+  const [scorer, totals] = [new Scorer(index), new Totals(index.entries.length)];
+  const terms = new Map<string, number>();
+  const unknownWords: string[] = [];
+  words.forEach((word, position) => {
+    const readings = word.terms.map((term) => index.lexicon.readingsOf(term));
+    const meant = readings.flat().flatMap((reading) => reading.terms);
+    for (const { term } of meant) terms.set(term, position);
+    if (meant.length === 0) unknownWords.push(word.text);
+    totals.addWord(
+      readings.map((each) => scorer.scores(each)),
+      weightOf(word),
+    );
+  });
+
+  const named = new Set(index.byName.get(nameKey(query)));
+  const best = totals.scores.reduce((a, b) => Math.max(a, b), 0);
+  const matches: Match[] = [];
+  for (const entry of index.entries) {
+    const sum = entry && totals.scores[entry.id];
+    if (!sum || !accepts(entry.vertex)) continue;
+    const held = totals.wordsHeld[entry.id] ?? 0;
+    const isNamed = named.has(entry);
+    // A note is worth more the more of the words it has, and one that the query names comes before all others.
+    const score = isNamed ? best + sum : (sum * (1 + held)) / (1 + words.length);
+    matches.push({ vertex: entry.vertex, score, isNamed, hasAllWords: isNamed || held === words.length });
+  }
+  return { matches: matches.sort(compareMatches), terms, unknownWords };
+}

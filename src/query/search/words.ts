@@ -1,0 +1,60 @@
+// Cutting text into the terms that are indexed and sought.
+
+/** Scripts whose words run together, or take their endings without a break. */
+const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ーｰﾞﾟ\u3099\u309A`;
+const TOKEN = new RegExp(String.raw`[${CJK}]+|(?:(?![${CJK}])[\p{L}\p{N}\p{M}])+`, 'gu');
+const ASCII_TOKEN = /[a-z\d]+/gi;
+const STARTS_CJK = new RegExp(`^[${CJK}]`, 'u');
+const CAMEL_HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+
+/** Anything longer is a hash or encoded data, and its start is enough to find it by. */
+const LONGEST_TERM = 64;
+
+function tokenPattern(text: string): RegExp {
+  // Several times faster, and equal on plain ASCII.
+  return /[\u0080-\uFFFF]/.test(text) ? TOKEN : ASCII_TOKEN;
+}
+
+/** The runs of letters and digits, as they are written. */
+export function tokensOf(text: string): string[] {
+  return text.match(tokenPattern(text)) ?? [];
+}
+
+export function locatedTokens(text: string): Iterable<RegExpExecArray> {
+  return text.matchAll(tokenPattern(text));
+}
+
+export function isCjk(token: string): boolean {
+  return STARTS_CJK.test(token);
+}
+
+/** Without letter case, accents or width. */
+export function plainForm(token: string): string {
+  return token
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036F]/g, '')
+    .normalize();
+}
+
+/** Each two neighbouring characters, and then the last alone, so that every character starts a term. */
+export function pairsOf(run: string): string[] {
+  const characters = Array.from(plainForm(run));
+  return characters.map((character, i) => character + (characters[i + 1] ?? ''));
+}
+
+export function termOf(word: string): string {
+  return plainForm(word).slice(0, LONGEST_TERM);
+}
+
+/** The words of `parseHTTPHeader`. */
+export function humpsOf(token: string): string[] {
+  return token.split(CAMEL_HUMP);
+}
+
+/** What a token is indexed under. A camel-case name is found both whole and by its words. */
+export function termsOf(token: string): string[] {
+  if (isCjk(token)) return pairsOf(token);
+  const humps = humpsOf(token);
+  return (humps.length > 1 ? [token, ...humps] : humps).map(termOf);
+}
