@@ -13,7 +13,7 @@ export interface Import {
   readonly line: number;
   readonly kind: ImportKind;
   readonly usage: ImportUsage;
-  /** What is taken from the module, where that may be a module itself: `from spec import name`. */
+  /** Python's `from spec import names`, each of which may be a module; Rust's `use spec as name`. */
   readonly names?: readonly string[];
   /**
    * How `spec` is read, if not as the language's usual import:
@@ -29,6 +29,8 @@ export interface Import {
   readonly scope?: readonly string[];
   /** The file that Rust's `#[path]` gives a module. */
   readonly file?: string;
+  /** Nothing is amiss if it leads nowhere. */
+  readonly optional?: boolean;
   /** It belongs to test code inside a file that is not a test. */
   readonly inTest?: boolean;
 }

@@ -1,0 +1,84 @@
+// The paths that Rust code names: in `use`, in expressions and types, and in includes.
+import type { Node } from 'web-tree-sitter';
+import { shorten } from '../../../model/values.js';
+import type { Import } from '../language.js';
+import { fieldText, lineOf } from '../tree-sitter.js';
+
+export type Named = Pick<Import, 'spec' | 'line'> &
+  Partial<Pick<Import, 'kind' | 'form' | 'names' | 'file' | 'optional'>>;
+
+function plain(path: string): string {
+  return path.replace(/\s|\br#/g, '');
+}
+
+/** Each leaf of a `use` tree as a whole path, with the name that it takes if that is not its own. */
+function leavesOf(node: Node | null, above: string): Named[] {
+  if (!node || node.type.endsWith('comment')) return [];
+  const under = (path: string): string => [above, plain(path)].filter(Boolean).join('::');
+  if (node.type === 'use_list') return node.namedChildren.flatMap((each) => leavesOf(each, above));
+  if (node.type === 'scoped_use_list')
+    return leavesOf(node.childForFieldName('list'), under(fieldText(node, 'path')));
+  const alias = node.type === 'use_as_clause' ? fieldText(node, 'alias') : undefined;
+  const spec = under(alias ? fieldText(node, 'path') : node.text).replace(/::self$/, '');
+  return [{ spec, line: lineOf(node), names: alias ? [alias] : undefined }];
+}
+
+export function usedBy(declaration: Node): Named[] {
+  const kind = declaration.firstNamedChild?.type === 'visibility_modifier' ? 'reexport' : 'static';
+  return leavesOf(declaration.childForFieldName('argument'), '').map((leaf) => ({ ...leaf, kind }));
+}
+
+export function stringValue(literal: string): string | undefined {
+  return /^r?#*"([^"]*)"#*$/.exec(literal.trim())?.[1];
+}
+
+/** `include!`, `include_str!` and `include_bytes!`. */
+function includedBy(macro: string, argument: string, line: number): Named[] {
+  if (!/(?:^|::)include(?:_str|_bytes)?$/.test(macro)) return [];
+  const inner = argument.slice(1, -1).replace(/,\s*$/, '');
+  const spec = stringValue(inner);
+  return [
+    spec === undefined
+      ? { spec: shorten(plain(inner), 80), line, form: 'computed' }
+      : { spec, line, form: 'path' },
+  ];
+}
+
+/** Only the start of a path can name modules, and by convention those are in lower case. */
+const MODULE_PATH = /^(?:::)?(?:[a-z_][a-z\d_]*::)+\w+/;
+
+function mention(path: string, line: number): Named[] {
+  const spec = MODULE_PATH.exec(plain(path))?.[0].replace(/::\w+$/, '::_');
+  return spec === undefined ? [] : [{ spec, line, form: 'mention' }];
+}
+
+/** A macro's arguments are bare tokens, so a path in them is a run of names and `::`. */
+function namedInTokens(tree: Node): Named[] {
+  if (!/::|include/.test(tree.text)) return [];
+  const tokens = tree.children;
+  const found: Named[][] = [];
+  for (let i = 0; i < tokens.length; i++) {
+    const first = tokens[i] as Node;
+    if (first.type === 'token_tree') {
+      const macro = tokens[i - 1]?.type === '!' ? (tokens[i - 2]?.text ?? '') : '';
+      found.push(includedBy(macro, first.text, lineOf(first)), namedInTokens(first));
+    } else if (tokens[i + 1]?.type === '::' && first.isNamed) {
+      let path = first.text;
+      for (; tokens[i + 1]?.type === '::' && tokens[i + 2]?.childCount === 0; i += 2)
+        path += `::${tokens[i + 2]?.text}`;
+      found.push(mention(path, lineOf(first)));
+    }
+  }
+  return found.flat();
+}
+
+export const PATH_NODES = ['scoped_identifier', 'scoped_type_identifier', 'macro_invocation'];
+
+/** What a node of one of the `PATH_NODES` types names. */
+export function namedBy(node: Node): Named[] {
+  if (node.type !== 'macro_invocation') return mention(node.text.slice(0, 300), lineOf(node));
+  const tokens = node.lastNamedChild;
+  return tokens
+    ? [...includedBy(fieldText(node, 'macro'), tokens.text, lineOf(node)), ...namedInTokens(tokens)]
+    : [];
+}
