@@ -11,6 +11,8 @@ import { compareEdges, type Concept, domainOf, type Edge, endOf } from './vertex
 /** The version of the compiled form, which Ontology Atlas reports too. */
 export const ARTIFACT_VERSION = 2;
 
+const MOST_HOLDERS_SHOWN = 20;
+
 export type Row = Record<string, unknown>;
 
 export function edgeId(edge: Edge): string {
@@ -42,11 +44,13 @@ export function* allAliases(graph: Graph): Generator<{ alias: string; slug: stri
   }
 }
 
-export function* allAmbiguousAliases(graph: Graph): Generator<{ alias: string; slugs: string[] }> {
+export function* allAmbiguousAliases(graph: Graph): Generator<Row> {
   if (graph.view(Census).totals.ambiguousAliases === 0) return;
   for (const concept of graph.concepts) {
     for (const { alias, holders } of aliasesOf(graph, concept)) {
-      if (holders.length > 1) yield { alias, slugs: holders.map(({ slug }) => slug) };
+      const slugs = holders.slice(0, MOST_HOLDERS_SHOWN).map(({ slug }) => slug);
+      const slugCount = holders.length > slugs.length ? holders.length : undefined;
+      if (holders.length > 1) yield { alias, slugs, slugCount };
     }
   }
 }

@@ -2,7 +2,7 @@ import { LIMITS } from '../model/limits.js';
 import { type Problem, problem, START_OF_FILE } from '../model/problems.js';
 import { type Fields, isList, isRecord, ownField, quote } from '../model/values.js';
 import type { Vocabulary } from '../model/vocabulary.js';
-import { readYaml, readYamlAsText } from './read-yaml.js';
+import { readYaml, readYamlAsText, withPlainSpaces } from './read-yaml.js';
 import type { Span } from './text.js';
 
 export interface Frontmatter {
@@ -113,7 +113,7 @@ function tooLarge(text: string, message: string): Frontmatter {
 }
 
 function readBlock(text: string, yaml: Span, bodyStart: number, vocabulary: Vocabulary): Frontmatter {
-  const source = text.slice(yaml.start, yaml.end);
+  const source = withPlainSpaces(text.slice(yaml.start, yaml.end));
   if (Buffer.byteLength(source) > LIMITS.frontmatterBytes) {
     return tooLarge(
       text,

@@ -123,7 +123,7 @@ export function decodeNote(bytes: Buffer, origin: Origin): Note {
   const note = parseNote(bytes.toString(), origin);
   if (isUtf8(bytes) && !bytes.includes(0)) return note;
   const offset = note.text.search(/\uFFFD|\0/); // oxlint-disable-line no-control-regex
-  const message = 'The file is not UTF-8 text. Save it again with the UTF-8 encoding.';
+  const message = 'The file is not UTF-8 text, or holds a NUL byte. Save it again with the UTF-8 encoding.';
   return { ...note, readProblem: problem('invalid-encoding', { offset }, message) };
 }
 

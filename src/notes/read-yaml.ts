@@ -35,6 +35,15 @@ function mappingOf(result: Attempt): Record<string, unknown> | undefined {
   return isRecord(value) ? value : undefined;
 }
 
+/**
+ * Text copied from a web page has no-break spaces where YAML needs plain ones. Lines that have one as their
+ * indentation, or after their key or dash, are read with plain spaces. Offsets stay as they are.
+ */
+export function withPlainSpaces(source: string): string {
+  if (!source.includes('\u00A0')) return source;
+  return source.replace(/^ *(?:-|[\w/-]+:)?\u00A0.*/gm, (line) => line.replaceAll('\u00A0', ' '));
+}
+
 /** Each top-level key with the lines that belong to it. */
 export function topLevelEntries(source: string): Span[] {
   const starts = linesOf(source)

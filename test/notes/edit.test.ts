@@ -20,6 +20,7 @@ function turns(before, after, edit) {
 describe('setting a key', () => {
   test.each([
     ['k: old   # why', 'new', 'k: new   # why'],
+    ['k:\u00A0old', 'new', 'k:\u00A0new'],
     ['k: "old"', 'new', 'k: "new"'],
     ["k: 'old'", "it's", "k: 'it''s'"],
     ['k: # why', 'new', 'k: new # why'],

@@ -37,6 +37,7 @@ describe('a file as people save it reads like a clean one', () => {
     ['CRLF', clean.replaceAll('\n', '\r\n')],
     ['CR', clean.replaceAll('\n', '\r')],
     ['a byte order mark', `\uFEFF${clean}`],
+    ['no-break spaces', clean.replaceAll(' ', '\u00A0')],
     ['blank lines first', `\n\n${clean}`],
     ['trailing spaces', clean.replaceAll('\n', '  \n')],
     ['dots as the closing line', clean.replace('\n---\n', '\n...\n')],

@@ -1,5 +1,6 @@
 // Where each key, value and list item of the frontmatter stands in the file.
 import { isMap, isScalar, isSeq, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import { withPlainSpaces } from '../read-yaml.js';
 import { endOfLine, type Span, splice, startOfLine } from '../text.js';
 
 /** A value that spans `start` to `end`. A block collection ends where its last line does. */
@@ -77,7 +78,10 @@ function valueOf(source: string, node: ParsedNode | null, emptyOffset: number): 
 export function layOut(text: string, yaml: Span, typed: readonly Span[]): Collection | undefined {
   const blank = { start: 0, end: yaml.start, text: '\n'.repeat(yaml.start) };
   const words = typed.map(({ start, end }) => ({ start, end, text: 'x'.repeat(end - start) }));
-  const source = splice(text.slice(0, yaml.end), [blank, ...words]).replace(/\r(?!\n)/g, '\n');
+  const source = splice(withPlainSpaces(text.slice(0, yaml.end)), [blank, ...words]).replace(
+    /\r(?!\n)/g,
+    '\n',
+  );
   const document = parseDocument(source, { keepSourceTokens: true, uniqueKeys: false, prettyErrors: false });
   if (document.errors.length > 0) return undefined;
   const top = valueOf(source, document.contents, yaml.start);
