@@ -1,0 +1,89 @@
+// What each hook does.
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { messageOf, VaultError } from '../../model/errors.js';
+import { unique } from '../../model/values.js';
+import { INDEX } from '../../git/files.js';
+import type { Repository } from '../../git/repository.js';
+import { resolveCommit } from '../../git/revisions.js';
+import type { Vault } from '../../vault/vault.js';
+import { generateFromGit, untrackedByChoice } from '../maps/from-git.js';
+import { type GeneratedFile, mendingCommand, writeFile } from '../maps/generate.js';
+
+export interface HookContext {
+  readonly vault: Vault;
+  readonly repository: Repository;
+  readonly warn: (message: string) => void;
+}
+
+/** Writes the files that describe the index, and returns them. */
+async function regenerate({ vault, repository, warn }: HookContext): Promise<GeneratedFile[]> {
+  const files = await generateFromGit(vault, repository, INDEX);
+  for (const { path, objection } of files) {
+    if (objection)
+      warn(`Kept ${repository.pathOf(path)}: ${objection}. If that is right, run: ontovault map --force`);
+  }
+  const accepted = files.filter(({ objection }) => !objection);
+  for (const file of accepted) writeFile(vault.roots, file);
+  return accepted;
+}
+
+/**
+ * `git commit <paths>` commits from a temporary index, and has the next real one ready as index.lock.
+ * The maps go into both, or they would show as changed back right after the commit.
+ */
+function indexesOf({ gitDir }: Repository, hookIndex: string | undefined): (string | undefined)[] {
+  const lock = join(gitDir, 'index.lock');
+  return basename(hookIndex ?? '').startsWith('next-index-') && existsSync(lock)
+    ? [undefined, lock]
+    : [undefined];
+}
+
+export async function preCommit(context: HookContext, hookIndex: string | undefined): Promise<void> {
+  const { vault, repository } = context;
+  const [files, untracked] = await Promise.all([regenerate(context), untrackedByChoice(vault, repository)]);
+  const paths = files
+    .filter(({ path, freshness }) => freshness !== 'current' && !untracked.has(path))
+    .map(({ path }) => repository.pathOf(path));
+  if (paths.length === 0) return;
+  for (const index of indexesOf(repository, hookIndex)) {
+    const env = index === undefined ? {} : { GIT_INDEX_FILE: index };
+    await repository.run(['update-index', '--add', '--verbose', '--', ...paths], { env });
+  }
+}
+
+/** The tips that go to branches. Each line is `<local ref> <local id> <remote ref> <remote id>`, and a deletion has zeros. */
+function pushedTips(input: string): string[] {
+  const updates = input.split('\n').map((line) => line.trim().split(' ').slice(-3));
+  return unique(
+    updates.flatMap(([id = '', ref = '']) => (ref.startsWith('refs/heads/') && /[^0]/.test(id) ? id : [])),
+  );
+}
+
+export async function prePush({ vault, repository }: HookContext, input: string): Promise<void> {
+  const untracked = await untrackedByChoice(vault, repository);
+  for (const tip of pushedTips(input)) {
+    const all = await generateFromGit(vault, repository, await resolveCommit(repository, tip));
+    const files = all.filter(({ path }) => !untracked.has(path));
+    const outdated = files.filter(({ freshness }) => freshness !== 'current');
+    if (outdated.length === 0) continue;
+    const list = outdated
+      .map(({ path, freshness }) => `${repository.pathOf(path)} is ${freshness}`)
+      .join(', ');
+    throw new VaultError(
+      'tool_error',
+      `In commit ${tip.slice(0, 12)}, ${list}. Run: ${mendingCommand(outdated)}, then commit and push again.`,
+    );
+  }
+}
+
+/** The files stay unstaged, since anything staged would stop the next merge. The merge is done, so nothing can fail it. */
+export async function afterMerge(context: HookContext): Promise<void> {
+  try {
+    const files = await regenerate(context);
+    if (files.some(({ freshness }) => freshness !== 'current'))
+      context.warn('Regenerated the maps. The next commit takes them.');
+  } catch (error) {
+    context.warn(`The maps were not regenerated. ${messageOf(error)}`);
+  }
+}

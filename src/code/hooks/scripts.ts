@@ -1,0 +1,101 @@
+// The hook files: putting our lines in beside whatever is there, and taking them out again.
+import { chmodSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { VaultError } from '../../model/errors.js';
+
+export const HOOKS = ['pre-commit', 'pre-push', 'post-merge', 'post-rewrite'] as const;
+export type Hook = (typeof HOOKS)[number];
+
+/** The git setting that says how to start Ontovault. Hook files may be tracked or shared, so they hold no path. */
+export const COMMAND_SETTING = 'ontovault.command';
+
+const [BEGIN, END] = ['# >>> ontovault', '# <<< ontovault'];
+const BLOCK = new RegExp(`^${BEGIN}\n[^]*?^${END}\n`, 'm');
+const SHELL_SHEBANG = /^#!.*[/ ](?:ba|da|k|z)?sh(?: .*)?\n/;
+const OWN_SHEBANG = '#!/bin/sh\n';
+const KEPT_SUFFIX = '.before-ontovault';
+
+/** These get lines on standard input, which both the other hook and ours must see. */
+const READS_INPUT: readonly Hook[] = ['pre-push', 'post-rewrite'];
+
+/**
+ * Runs `other`, if there is one, and then our step: a formatter in the other hook changes what is staged.
+ * A clone in which nobody has installed the hooks has no setting, and skips our step.
+ */
+function steps(hook: Hook, other: string | undefined): string[] {
+  const readsInput = READS_INPUT.includes(hook);
+  const feed = readsInput ? 'printf %s "$ontovault_input" | ' : '';
+  return [
+    // The dot keeps the last line end, which command substitution would drop.
+    ...(readsInput ? ['ontovault_input=$(cat; echo .); ontovault_input=${ontovault_input%.}'] : []),
+    ...(other ? [`${feed}${other} || exit $?`] : []),
+    `ontovault_command=$(git config --local --get ${COMMAND_SETTING}) || exit 0`,
+    'unset OATLAS_VAULT OATLAS_REPO_ROOT',
+    `${feed}eval "$ontovault_command hooks run ${hook} --" '"$@"' && exit 0`,
+    `[ $? != 127 ] || echo 'ontovault: the program has moved. Run: ontovault hooks install' >&2`,
+    'exit 1',
+  ];
+}
+
+function block(lines: readonly string[]): string {
+  return [BEGIN, ...lines, END, ''].join('\n');
+}
+
+/** The script calls itself for its own part, so that its `exit`, `exec` and `$0` mean what they did. */
+function blockInShellScript(hook: Hook): string {
+  const own = steps(hook, 'ONTOVAULT_INNER=1 "$0" "$@"').map((line) => `  ${line}`);
+  return block(['if [ -z "${ONTOVAULT_INNER-}" ]; then', ...own, 'fi', 'unset ONTOVAULT_INNER']);
+}
+
+function ownScript(hook: Hook, keepsAnother: boolean): string {
+  const kept = `"$0${KEPT_SUFFIX}"`;
+  return OWN_SHEBANG + block(steps(hook, keepsAnother ? `{ [ ! -x ${kept} ] || ${kept} "$@"; }` : undefined));
+}
+
+function isPresent(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** Latin-1 maps bytes to characters one to one, so a script in any encoding is written back as it was. */
+function scriptAt(path: string): string | undefined {
+  return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'latin1') : undefined;
+}
+
+/** Returns whether the hook had our lines. What was there before is back as it was. */
+export function removeHook(folder: string, hook: Hook): boolean {
+  const path = join(folder, hook);
+  const script = scriptAt(path);
+  if (script === undefined || !BLOCK.test(script)) return false;
+  const rest = script.replace(BLOCK, '');
+  if (rest !== OWN_SHEBANG || script.includes('ONTOVAULT_INNER')) writeFileAtomic.sync(path, rest, 'latin1');
+  else if (isPresent(path + KEPT_SUFFIX)) renameSync(path + KEPT_SUFFIX, path);
+  else rmSync(path);
+  return true;
+}
+
+export type Installed = 'created' | 'joined' | 'wrapped';
+
+/** A shell script gets our lines. A link, a disabled hook or a program in another language is moved aside and called. */
+export function installHook(folder: string, hook: Hook): Installed {
+  const path = join(folder, hook);
+  mkdirSync(folder, { recursive: true });
+  removeHook(folder, hook);
+  const script = scriptAt(path) ?? '';
+  const shebang = SHELL_SHEBANG.exec(script)?.[0];
+  if (shebang && (process.platform === 'win32' || lstatSync(path).mode & 0o100)) {
+    writeFileAtomic.sync(path, shebang + blockInShellScript(hook) + script.slice(shebang.length), 'latin1');
+    return 'joined';
+  }
+  const keepsAnother = isPresent(path);
+  if (keepsAnother && isPresent(path + KEPT_SUFFIX)) {
+    throw new VaultError(
+      'conflict',
+      `Both ${path} and ${hook}${KEPT_SUFFIX} exist. Remove the one that you do not need, then install again.`,
+    );
+  }
+  if (keepsAnother) renameSync(path, path + KEPT_SUFFIX);
+  writeFileSync(path, ownScript(hook, keepsAnother));
+  chmodSync(path, 0o755);
+  return keepsAnother ? 'wrapped' : 'created';
+}

@@ -1,0 +1,52 @@
+// The generated files that belong to a commit or to the index, whatever the working tree holds.
+import { listBlobs, readBlobs, type Source } from '../../git/files.js';
+import { graphAt } from '../../git/graph-at.js';
+import type { Repository } from '../../git/repository.js';
+import { splitZ } from '../../git/run.js';
+import { generatedPaths } from '../../vault/generated.js';
+import { isInside } from '../../vault/roots.js';
+import type { Vault } from '../../vault/vault.js';
+import { textOf } from '../scan/source-tree.js';
+import { type GeneratedFile, generateFiles } from './generate.js';
+import { gitTree } from './git-tree.js';
+
+/** The generated files that git is told to ignore and does not track, by absolute path. */
+export async function untrackedByChoice(vault: Vault, repository: Repository): Promise<Set<string>> {
+  const paths = [...generatedPaths(vault.roots).values()];
+  const inside = paths.filter((path) => isInside(repository.root, path));
+  const input = inside.map((path) => `${repository.pathOf(path)}\0`).join('');
+  // With --verbose git always prints something, and a silent command costs simple-git 50 ms.
+  const args = ['check-ignore', '-z', '--stdin', '--verbose', '--non-matching'];
+  const fields = splitZ((await repository.attempt(args, { input })).stdout.toString());
+  const isIgnored = (path: string): boolean => /^[^!]/.test(fields[inside.indexOf(path) * 4 + 2] ?? '');
+  return new Set(paths.filter((path) => !inside.includes(path) || isIgnored(path)));
+}
+
+/**
+ * Every generated file as `source` should hold it, compared with the version that `source` does hold.
+ * A vault that lies outside the repository is read from disk.
+ */
+export async function generateFromGit(
+  vault: Vault,
+  repository: Repository,
+  source: Source,
+): Promise<GeneratedFile[]> {
+  const { roots } = vault;
+  const [blobs, graph] = await Promise.all([
+    listBlobs(repository, source),
+    isInside(repository.root, roots.vault)
+      ? graphAt(repository, source, roots.vault, roots.config.vocabulary)
+      : undefined,
+  ]);
+  const held = [...generatedPaths(roots).values()].flatMap((path) => {
+    const id = blobs.get(repository.pathOf(path));
+    return id ? [{ path, id }] : [];
+  });
+  const contents = await readBlobs(
+    repository,
+    held.map(({ id }) => id),
+  );
+  const previous = new Map(held.map(({ path, id }) => [path, textOf(contents.get(id) ?? Buffer.alloc(0))]));
+  return (await generateFiles(vault, { tree: gitTree(repository, blobs, roots.repo), graph, previous }))
+    .files;
+}

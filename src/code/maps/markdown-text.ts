@@ -1,0 +1,16 @@
+// Users' text inside Markdown that we write. It must not become a link, a tag, a table cell or a mention.
+
+/** In a table, pass `inTable`: there a bar ends the cell even inside a code span. */
+export function code(text: string, inTable = false): string {
+  const line = text.replace(/\p{Cc}+/gu, ' ');
+  const longestRun = (line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+  const [fence, pad] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
+  return fence + pad + (inTable ? line.replace(/\\*\|/g, '\\|') : line) + pad + fence;
+}
+
+export function markdownTable(
+  header: readonly string[],
+  rows: readonly (readonly (string | number)[])[],
+): string[] {
+  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+}

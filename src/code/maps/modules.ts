@@ -1,0 +1,44 @@
+// The catalogue of source files.
+import { compareText, unlessEmpty } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { ownersOf } from '../../graph/ownership.js';
+import { isGeneratedPath, isTestPath } from '../scan/classify.js';
+import type { Scan, SourceFile } from '../scan/scan.js';
+import { sightingsOf, signalsIn } from '../signals/of-file.js';
+import type { Signal } from '../signals/signal.js';
+import { Attribution, featureName } from './features.js';
+
+/** A module's line in codebase_map.json. */
+export interface Module {
+  readonly path: string;
+  readonly owning_feature: string | null;
+  /** The slug of the concept with the longest path, whatever its kind. */
+  readonly owner: string | null;
+  readonly tier: string;
+  /** Null for a language that is not read. */
+  readonly loc: number | null;
+  readonly signals?: readonly Signal[];
+}
+
+function tierOf(path: string, file: SourceFile | undefined): string {
+  if (file?.moduleKind) return file.moduleKind;
+  return isTestPath(path) ? 'test' : (file?.isGenerated ?? isGeneratedPath(path)) ? 'generated' : 'source';
+}
+
+export function modulesOf(graph: Graph, scan: Pick<Scan, 'files' | 'unsupported'>): Module[] {
+  const attribution = new Attribution(graph);
+  const moduleOf = (path: string, file?: SourceFile): Module => {
+    const [feature] = attribution.featuresOf(path);
+    return {
+      path: path.normalize(),
+      owning_feature: feature ? featureName(feature) : null,
+      owner: ownersOf(graph, path)[0]?.slug ?? null,
+      tier: tierOf(path, file),
+      loc: file?.linesOfCode ?? null,
+      signals: file && unlessEmpty(signalsIn(sightingsOf(file))),
+    };
+  };
+  const read = scan.files.map((file) => moduleOf(file.path, file));
+  const unread = scan.unsupported.map(({ path }) => moduleOf(path));
+  return [...read, ...unread].sort((a, b) => compareText(a.path, b.path));
+}

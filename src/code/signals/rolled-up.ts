@@ -1,0 +1,136 @@
+// Each concept's signals, for rows and filters. They come from the last scan or map, and asking never starts a scan.
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { systemCode } from '../../model/errors.js';
+import { compareText, unique } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { ownersOf } from '../../graph/ownership.js';
+import type { Vertex } from '../../graph/vertex.js';
+import { generatedPaths } from '../../vault/generated.js';
+import type { Roots } from '../../vault/roots.js';
+import { prepareSidecar, sidecarPath } from '../../vault/sidecar.js';
+import type { Vault } from '../../vault/vault.js';
+import type { SourceFile } from '../scan/scan.js';
+import { sightingsOf, signalsIn } from './of-file.js';
+import { type Signal, SIGNALS } from './signal.js';
+
+/** The part of codebase_map.json that is needed here. The cache has the same form. */
+const Stored = z.object({
+  schema_version: z.literal(1),
+  modules: z.array(z.object({ path: z.string(), signals: z.array(z.enum(SIGNALS)).optional() })),
+});
+
+type Modules = z.output<typeof Stored>['modules'];
+type Host = Pick<Vault, 'roots' | 'readOnly'>;
+
+/** Kept beside the vertex, because a row is built from a vertex alone. */
+const byConcept = new WeakMap<Vertex, readonly Signal[]>();
+
+export function signalsOf(vertex: Vertex): readonly Signal[] | undefined {
+  return byConcept.get(vertex);
+}
+
+/** A file that is damaged, or in the middle of a merge, has nothing to tell. */
+function readModules(file: string): Modules | undefined {
+  try {
+    return Stored.parse(JSON.parse(readFileSync(file, 'utf8'))).modules.filter(({ signals }) => signals);
+  } catch {
+    return undefined;
+  }
+}
+
+function timeOf(file: string): number {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  } catch {
+    return 0;
+  }
+}
+
+class SignalIndex {
+  modules: Modules | undefined;
+  /** The modules that `byConcept` was last filled from. */
+  rolledUp: Modules | undefined;
+  isFollowing = false;
+  readonly cache: string;
+  private readonly files: string[];
+  private stamp = '';
+  private concepts: Vertex[] = [];
+
+  constructor(roots: Roots) {
+    this.cache = join(sidecarPath(roots.vault, 'cache'), 'signals.json');
+    const map = generatedPaths(roots).get('codebaseMap');
+    this.files = map ? [this.cache, map] : [this.cache];
+  }
+
+  /** The newer file wins: a scan writes the cache, and a clone, pull or commit brings the map. */
+  load(): void {
+    const found = this.files.map((file) => ({ file, time: timeOf(file) })).filter(({ time }) => time > 0);
+    const stamp = found.map(({ time }) => time).join();
+    if (stamp === this.stamp) return;
+    this.stamp = stamp;
+    this.modules = undefined;
+    for (const { file } of found.sort((a, b) => b.time - a.time)) this.modules ??= readModules(file);
+  }
+
+  rollUp(graph: Graph): void {
+    for (const concept of this.concepts) byConcept.delete(concept);
+    this.concepts = [];
+    for (const { path, signals = [] } of this.modules ?? []) {
+      for (const owner of ownersOf(graph, path)) {
+        const known = byConcept.get(owner);
+        if (!known) this.concepts.push(owner);
+        byConcept.set(owner, unique([...(known ?? []), ...signals]).sort(compareText));
+      }
+    }
+    this.rolledUp = this.modules;
+  }
+
+  /** Only a note that has a path, or had files with signals, can move a signal. */
+  isMovedBy(graph: Graph, slugs: readonly string[]): boolean {
+    const changed = new Set(slugs);
+    return (
+      slugs.some((slug) => graph.get(slug)?.note.path) || this.concepts.some(({ slug }) => changed.has(slug))
+    );
+  }
+}
+
+const indexes = new WeakMap<Host, SignalIndex>();
+
+function indexOf(host: Host): SignalIndex {
+  const index = indexes.get(host) ?? new SignalIndex(host.roots);
+  indexes.set(host, index);
+  index.load();
+  return index;
+}
+
+/** Brings `signalsOf` up to date, and keeps it so while notes change. With no news, it costs two `stat` calls. */
+export async function followSignals(vault: Vault): Promise<void> {
+  const index = indexOf(vault);
+  if (index.modules === index.rolledUp) return;
+  const graph = await vault.read();
+  index.rollUp(graph);
+  if (!index.isFollowing)
+    vault.subscribe(({ changed }) => index.isMovedBy(graph, changed) && index.rollUp(graph));
+  index.isFollowing = true;
+}
+
+/** Takes note of a scan of the whole working tree, for this process and for the next. */
+export function rememberSignals(host: Host, files: readonly SourceFile[]): void {
+  const index = indexOf(host);
+  const modules = files
+    .map((file) => ({ path: file.path.normalize(), signals: signalsIn(sightingsOf(file)) }))
+    .filter(({ signals }) => signals.length > 0);
+  if (JSON.stringify(modules) === JSON.stringify(index.modules ?? [])) return;
+  index.modules = modules;
+  if (host.readOnly) return;
+  try {
+    prepareSidecar(host.roots.vault, host.roots.config.base === host.roots.vault);
+    mkdirSync(dirname(index.cache), { recursive: true });
+    writeFileAtomic.sync(index.cache, JSON.stringify({ schema_version: 1, modules }), { fsync: false });
+  } catch (error) {
+    if (systemCode(error) === undefined) throw error;
+  }
+}
