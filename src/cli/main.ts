@@ -3,6 +3,8 @@ import { messageOf, toFailure } from '../model/errors.js';
 import { PRODUCT } from '../model/version.js';
 import { addCallCommand } from './commands/call.js';
 import { addCheckCommands } from './commands/check.js';
+import { addHooksCommands } from './commands/hooks.js';
+import { addMapCommand } from './commands/map.js';
 import { addQueryCommand } from './commands/query.js';
 import { addReadCommands } from './commands/read.js';
 import { addSearchCommands } from './commands/search.js';
@@ -17,6 +19,8 @@ const COMMAND_GROUPS = [
   addSearchCommands,
   addQueryCommand,
   addWriteCommands,
+  addMapCommand,
+  addHooksCommands,
   addCallCommand,
 ];
 

@@ -2,6 +2,7 @@
 import { toFailure, VaultError } from '../model/errors.js';
 import { didYouMean, nearest } from '../model/nearest.js';
 import { quote } from '../model/values.js';
+import { followSignals } from '../code/signals/rolled-up.js';
 import type { Vault } from '../vault/vault.js';
 import { parseArguments } from './arguments.js';
 import { ANSWER_BYTES, fit } from './budget.js';
@@ -36,7 +37,9 @@ function recordMtimes(vault: Vault, value: unknown): void {
 export async function runTool(name: string, args: unknown, deps: Deps): Promise<Answer> {
   const tool = deps.tools.find((each) => each.name === name);
   if (!tool) throw unknownTool(name, deps.tools);
-  const answer = await tool.run(parseArguments(tool.input, args ?? {}, { toolName: name }), deps);
+  const parsed = parseArguments(tool.input, args ?? {}, { toolName: name });
+  await followSignals(deps.vault);
+  const answer = await tool.run(parsed, deps);
   recordMtimes(deps.vault, answer);
   return JSON.parse(JSON.stringify(answer)) as Answer;
 }

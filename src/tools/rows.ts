@@ -1,5 +1,6 @@
 // The shapes in which answers name notes.
 import { compareText, shorten, unique, unlessEmpty } from '../model/values.js';
+import { signalsOf } from '../code/signals/rolled-up.js';
 import { allProblems } from '../graph/validate.js';
 import type { Graph } from '../graph/graph.js';
 import type { Backlink } from '../graph/links.js';
@@ -23,6 +24,7 @@ export function refOf(vertex: Vertex): Answer {
     domain: domainOf(vertex),
     mtime,
     hasOutbound: unlessEmpty(unique(vertex.out.map(({ via }) => via)).sort(compareText)),
+    signals: signalsOf(vertex),
   };
 }
 

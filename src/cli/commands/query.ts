@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { isList, plural } from '../../model/values.js';
+import { followSignals } from '../../code/signals/rolled-up.js';
 import type { GrowthHint } from '../../graph/lookup.js';
 import { parseColumns } from '../../query/filter/parse.js';
 import { labelOf } from '../../query/filter/query.js';
@@ -94,6 +95,7 @@ export function addQueryCommand(program: Command, session: Session): void {
       const given = { ...rest, filter: words.join(' '), limit: Math.min(limit, 1) };
       const args = parseArguments(queryConcepts.input, given, { toolName: queryConcepts.name });
       const deps = { vault: session.vault, tools: [], agent: 'cli' };
+      await followSignals(session.vault);
       const found = (await queryConcepts.run({ ...args, limit, perGroup }, deps)) as Found;
       session.show(found, () => foundLines(found, options));
     });

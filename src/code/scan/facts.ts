@@ -2,10 +2,12 @@
 import { messageOf } from '../../model/errors.js';
 import { shorten } from '../../model/values.js';
 import type { Language, ParsedFile, SourceFacts } from '../languages/language.js';
+import { findSightings } from '../signals/find.js';
+import type { Sighting } from '../signals/signal.js';
 import { type Skipped, textOf } from './source-tree.js';
 
 /** Raise this whenever the same file would give other facts. Caches of another version are dropped. */
-export const FACTS_VERSION = 1;
+export const FACTS_VERSION = 2;
 
 export const LARGEST_FILE_BYTES = 4 * 1024 * 1024;
 
@@ -17,6 +19,7 @@ export interface FileFacts extends SourceFacts {
   readonly moduleKind?: string;
   /** Whether a comment at the top says that a program wrote the file. */
   readonly saysGenerated?: boolean;
+  readonly sightings?: readonly Sighting[];
 }
 
 export type Refusal = Omit<Skipped, 'path'>;
@@ -51,7 +54,12 @@ function headerFacts({ text, comments, lineAt }: ParsedFile): Partial<FileFacts>
 
 /** To learn something more from each file, add its field to `FileFacts` and its extractor here. */
 function factsOf(parsed: ParsedFile): FileFacts {
-  return { ...parsed.facts, linesOfCode: countCodeLines(parsed), ...headerFacts(parsed) };
+  return {
+    ...parsed.facts,
+    linesOfCode: countCodeLines(parsed),
+    ...headerFacts(parsed),
+    sightings: findSightings(parsed),
+  };
 }
 
 export async function readFacts(language: Language, path: string, bytes: Buffer): Promise<Reading> {

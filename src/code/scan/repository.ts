@@ -5,6 +5,7 @@ import { sha256 } from '../../model/hash.js';
 import { quote } from '../../model/values.js';
 import { isInside, portableRelative, requireFolder, type Roots } from '../../vault/roots.js';
 import { prepareSidecar, sidecarPath } from '../../vault/sidecar.js';
+import { rememberSignals } from '../signals/rolled-up.js';
 import { cacheFile, type ScanCache } from './cache.js';
 import { type Scan, type ScanOptions, scanTree } from './scan.js';
 import type { SourceTree } from './source-tree.js';
@@ -43,5 +44,8 @@ export interface RepositoryScanOptions extends Omit<ScanOptions, 'cache'> {
 
 export async function scanRepository(host: ScanHost, options: RepositoryScanOptions = {}): Promise<Scan> {
   const tree = options.tree ?? (await workingTree(scanRoot(host.roots, options.rootPath)));
-  return scanTree(tree, { ...options, cache: cacheOf(host, tree.root) });
+  const scan = await scanTree(tree, { ...options, cache: cacheOf(host, tree.root) });
+  const isWhole = tree.root === host.roots.repo && !options.tree && !options.include;
+  if (isWhole && scan.overLimit.length === 0) rememberSignals(host, scan.files);
+  return scan;
 }

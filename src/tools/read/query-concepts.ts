@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { shorten, unlessEmpty } from '../../model/values.js';
+import { signalsOf } from '../../code/signals/rolled-up.js';
 import type { Graph } from '../../graph/graph.js';
 import type { Concept } from '../../graph/vertex.js';
 import { emptyResultHint } from '../../query/filter/advice.js';
@@ -79,6 +80,6 @@ export const queryConcepts = defineTool({
   annotations: READS,
   async run(args, { vault }) {
     const query = parseQuery(args);
-    return answerOf(await vault.read(), query, args);
+    return answerOf(await vault.read(), query, args, { signals: signalsOf });
   },
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { shorten, unlessEmpty } from '../../model/values.js';
+import { signalsOf } from '../../code/signals/rolled-up.js';
 import { missingConceptHint } from '../../graph/lookup.js';
 import { isConcept } from '../../graph/vertex.js';
 import { firstParagraph } from '../../notes/prose.js';
@@ -40,7 +41,7 @@ export const searchConcepts = defineTool({
   async run(args, { vault }) {
     const filter = args.filter?.trim() ? parseFilter(args.filter) : undefined;
     const graph = await vault.read();
-    const passes = filter && compileFilter(graph, filter);
+    const passes = filter && compileFilter(graph, filter, { signals: signalsOf });
     const found = search(graph, args.query, passes && ((vertex) => isConcept(vertex) && passes(vertex)));
     const echo = { query: args.query, unknownWords: unlessEmpty(found.unknownWords) };
     const page = pageOf(found.matches, args, (match) => matchRow(match, found));
