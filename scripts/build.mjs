@@ -1,6 +1,7 @@
 // Builds dist/: the filter's parser from its grammar, then the bundles, then the library's types.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
@@ -9,6 +10,24 @@ import peggy from 'peggy';
 const grammar = readFileSync('src/query/filter/grammar.peggy', 'utf8');
 const parserOptions = { output: 'source', format: 'es', allowedStartRules: ['Filter', 'Columns'] };
 writeFileSync('src/query/filter/parser.js', peggy.generate(grammar, parserOptions));
+
+/** Names this build, so that it never trusts a cache that other code wrote. */
+function sourceHash() {
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const file of readdirSync('src', { recursive: true }).sort()) {
+    if (file.endsWith('.ts')) hash.update(readFileSync(join('src', file)));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
+
+/** zod's `z` object brings its messages in every language, which is most of its size. */
+const englishZod = {
+  name: 'english-zod',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
 
 const withTypes = !process.argv.includes('--no-types');
 rmSync(withTypes ? 'dist' : 'dist/chunks', { recursive: true, force: true });
@@ -29,6 +48,11 @@ await build({
     js: `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url), __filename = import.meta.filename;`,
   },
+  // Less to read at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  define: { 'process.env.ONTOVAULT_BUILD': JSON.stringify(sourceHash()) },
+  plugins: [englishZod],
   logLevel: 'warning',
 });
 chmodSync('dist/cli.js', 0o755);

@@ -27,9 +27,10 @@ const NO_COUNTS = {
   unsortedNotes: 0,
 };
 type Counts = typeof NO_COUNTS;
-const COUNTED = Object.keys(NO_COUNTS) as (keyof Counts)[];
+export const COUNTED = Object.keys(NO_COUNTS) as (keyof Counts)[];
 
-interface Share extends Counts {
+/** What one note adds to the counts. */
+export interface Share extends Counts {
   kind: string | undefined;
   domain: string | undefined;
   missing: readonly string[] | undefined;
@@ -70,10 +71,17 @@ export class Census implements View {
   constructor(private readonly graph: Graph) {}
 
   update(slug: Slug, vertex: Vertex | undefined): void {
+    this.set(slug, vertex && shareOf(this.graph, vertex));
+  }
+
+  get(slug: Slug): Share | undefined {
+    return this.shares.get(slug);
+  }
+
+  set(slug: Slug, share: Share | undefined): void {
     const old = this.shares.get(slug);
     if (old) this.count(old, -1);
-    if (!vertex) return void this.shares.delete(slug);
-    const share = shareOf(this.graph, vertex);
+    if (!share) return void this.shares.delete(slug);
     this.shares.set(slug, share);
     this.count(share, 1);
   }

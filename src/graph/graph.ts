@@ -34,6 +34,34 @@ function mentionKeysOf(note: Note): string[] {
   return keys;
 }
 
+type Action = 'add' | 'delete';
+
+/** An index that is filled when it is first read, since a start from the cache needs none to give its first answer. */
+class LazyIndex<Index> {
+  private isBuilt = false;
+
+  constructor(
+    private readonly slots: ReadonlyMap<string, Slot>,
+    private readonly index: Index,
+    private readonly change: (index: Index, slot: Slot, action: Action) => void,
+  ) {}
+
+  get built(): Index {
+    if (!this.isBuilt) for (const slot of this.slots.values()) this.change(this.index, slot, 'add');
+    this.isBuilt = true;
+    return this.index;
+  }
+
+  follow(slot: Slot, action: Action): void {
+    if (this.isBuilt) this.change(this.index, slot, action);
+  }
+}
+
+/** Only a name with letters beyond ASCII can be written in another Unicode form. */
+function hasOneForm(name: string): boolean {
+  return !/[^ -~]/.test(name);
+}
+
 /**
  * The compiled vault. After any series of updates it equals a graph built from the same notes at once, because
  * every mention of a name is indexed, resolved or not, and is bound again when a note gains or loses that name.
@@ -42,9 +70,18 @@ export class Graph {
   private readonly slots = new Map<string, Slot>();
   private readonly sortedNotes = new SortedSet<Vertex>(({ slug }) => slug);
   private readonly sortedConcepts = new SortedSet<Vertex>(({ slug }) => slug);
-  private readonly names = new NameIndex();
-  private readonly mentions = new MultiMap<Slot>();
-  private readonly uids = new MultiMap<Slot>();
+  private readonly names = new LazyIndex(this.slots, new NameIndex(), (index, slot, action) =>
+    index[action](slot),
+  );
+  private readonly mentions = new LazyIndex(this.slots, new MultiMap<Slot>(), (index, slot, action) => {
+    for (const key of mentionKeysOf(slot.note)) index[action](key, slot);
+  });
+  private readonly uids = new LazyIndex(this.slots, new MultiMap<Slot>(), (index, slot, action) => {
+    for (const uid of isConcept(slot) ? uidsOf(slot.note) : []) {
+      index[action](uid, slot);
+      this.sharedUids.delete(uid);
+    }
+  });
   /** A template with a fixed uid gives it to thousands of notes, and each of them asks for the others. */
   private readonly sharedUids = new Map<Uid, readonly Concept[]>();
   private readonly views = new Map<unknown, { view: View; stale: Set<Slug> }>();
@@ -69,9 +106,10 @@ export class Graph {
   /** The note whose slug this is, in any Unicode form. */
   get(slug: string): Vertex | undefined {
     const exact = this.slots.get(slug);
-    return (
-      exact ?? this.names.match(slug, 'notes').find((vertex) => vertex.slug.normalize() === slug.normalize())
-    );
+    if (exact || hasOneForm(slug)) return exact;
+    return this.names.built
+      .match(slug, 'notes')
+      .find((vertex) => vertex.slug.normalize() === slug.normalize());
   }
 
   /** What a name stands for: nothing, one note, or the several that make it ambiguous. */
@@ -79,29 +117,29 @@ export class Graph {
   resolve(name: string, scope: Scope): readonly Vertex[];
   resolve(name: string, scope: Scope): readonly Vertex[] {
     const exact = this.slots.get(name);
-    // Only a slug with letters beyond ASCII can have a twin in another Unicode form.
-    if (exact && (scope === 'notes' || isConcept(exact)) && !/[^ -~]/.test(name)) return [exact];
-    const matches = this.names.match(name, scope);
+    if (exact && (scope === 'notes' || isConcept(exact)) && hasOneForm(name)) return [exact];
+    const matches = this.names.built.match(name, scope);
     return matches.length === 0 && name.endsWith('.md')
-      ? this.names.match(withoutExtension(name), scope)
+      ? this.names.built.match(withoutExtension(name), scope)
       : matches;
   }
 
   /** Every note that holds a name in any way, in no order. */
   holdersOf(name: string): Vertex[] {
-    return this.names.holdersOf(name);
+    return this.names.built.holdersOf(name);
   }
 
   /** The nodes that have a uid, as their own or as a merged one. */
   withUid(uid: Uid): readonly Concept[] {
-    const holders = this.sharedUids.get(uid) ?? (this.uids.get(uid) as Vertex[] as Concept[]).sort(bySlug);
+    const holders =
+      this.sharedUids.get(uid) ?? (this.uids.built.get(uid) as Vertex[] as Concept[]).sort(bySlug);
     if (holders.length > 1) this.sharedUids.set(uid, holders);
     return holders;
   }
 
   /** The notes that may mention one of these names, in no order. */
   mentioning(names: readonly string[]): Set<Vertex> {
-    return new Set(unique(names.flatMap(keysOfName)).flatMap((key) => this.mentions.get(key)));
+    return new Set(unique(names.flatMap(keysOfName)).flatMap((key) => this.mentions.built.get(key)));
   }
 
   /** The graph's one instance of a view, made on first use and brought up to date on each. */
@@ -115,6 +153,11 @@ export class Graph {
     for (const slug of entry.stale) entry.view.update(slug, this.slots.get(slug));
     entry.stale.clear();
     return entry.view as V;
+  }
+
+  /** Takes a view that is up to date with the present notes, and keeps it so from now on. */
+  adopt<V extends View>(Kind: new (graph: Graph) => V, view: V): void {
+    this.views.set(Kind, { view, stale: new Set() });
   }
 
   /** Applies changes, and returns the slugs of all notes that they may have affected. */
@@ -135,7 +178,7 @@ export class Graph {
     for (const vertex of this.mentioning(names)) rebind.add(vertex);
     for (const vertex of rebind) this.bind(vertex as Slot, touched);
     for (const name of unique(names)) for (const { slug } of this.holdersOf(name)) touched.add(slug);
-    for (const uid of uids) for (const { slug } of this.uids.get(uid)) touched.add(slug);
+    for (const uid of uids) for (const { slug } of this.uids.built.get(uid)) touched.add(slug);
     for (const { stale } of this.views.values()) for (const slug of touched) stale.add(slug);
     return touched;
   }
@@ -161,13 +204,8 @@ export class Graph {
     return slot;
   }
 
-  private index(slot: Slot, action: 'add' | 'delete'): void {
-    this.names[action](slot);
-    for (const key of mentionKeysOf(slot.note)) this.mentions[action](key, slot);
-    for (const uid of isConcept(slot) ? uidsOf(slot.note) : []) {
-      this.uids[action](uid, slot);
-      this.sharedUids.delete(uid);
-    }
+  private index(slot: Slot, action: Action): void {
+    for (const index of [this.names, this.mentions, this.uids]) index.follow(slot, action);
   }
 
   private bind(slot: Slot, touched: Set<Slug>): void {
@@ -181,7 +219,7 @@ export class Graph {
   }
 
   private setEdges(slot: Slot, edges: readonly Edge[], touched: Set<Slug>): void {
-    const link = (edge: Edge, action: 'add' | 'delete'): void => {
+    const link = (edge: Edge, action: Action): void => {
       if (!edge.target) return;
       (edge.target.incoming as Set<Edge>)[action](edge);
       touched.add(edge.target.slug);

@@ -22,7 +22,7 @@ export function hashConcept({ slug, note, out }: Concept): string {
 }
 
 /** A tree of hashes, so that one edit costs one node, one bucket and the root. */
-class HashTree implements View {
+export class HashTree implements View {
   private readonly buckets = Array.from({ length: BUCKETS }, () => ({
     nodes: new Map<Slug, string>(),
     hash: '',
@@ -30,8 +30,15 @@ class HashTree implements View {
   private rootHash = '';
 
   update(slug: Slug, vertex: Vertex | undefined): void {
+    this.set(slug, vertex && isConcept(vertex) ? hashConcept(vertex) : undefined);
+  }
+
+  get(slug: Slug): string | undefined {
+    return this.buckets[bucketOf(slug.normalize())]?.nodes.get(slug);
+  }
+
+  set(slug: Slug, hash: string | undefined): void {
     const bucket = this.buckets[bucketOf(slug.normalize())];
-    const hash = vertex && isConcept(vertex) ? hashConcept(vertex) : undefined;
     if (!bucket || bucket.nodes.get(slug) === hash) return;
     if (hash) bucket.nodes.set(slug, hash);
     else bucket.nodes.delete(slug);

@@ -93,8 +93,22 @@ function conflictIn(text: string, bodyStart: number): Problem | undefined {
 }
 
 /** Never throws: what cannot be read is left out, and named in `readProblem`. */
-export function parseNote(text: string, { slug, mtime, vocabulary }: Origin): Note {
+export function parseNote(text: string, origin: Origin): Note {
+  const { vocabulary } = origin;
   const { fields, yaml, bodyStart, typed, problem: found } = readFrontmatter(text, vocabulary);
+  const linkTargets = candidateLinks({ text, yaml, bodyStart, vocabulary }).map((link) => link.target);
+  const readProblem = conflictIn(text, bodyStart) ?? found;
+  return assembleNote({ text, fields, yaml, bodyStart, typed, linkTargets, readProblem }, origin);
+}
+
+/** The part of a note that takes a parser to find. */
+export type Reading = Pick<
+  Note,
+  'text' | 'fields' | 'yaml' | 'bodyStart' | 'typed' | 'linkTargets' | 'readProblem'
+>;
+
+export function assembleNote(reading: Reading, { slug, mtime, vocabulary }: Origin): Note {
+  const { text, fields, yaml, bodyStart, typed, linkTargets, readProblem } = reading;
   const mergedUids = listField(fields.merged_uids);
   return {
     slug,
@@ -114,8 +128,8 @@ export function parseNote(text: string, { slug, mtime, vocabulary }: Origin): No
     aliases: listField(fields.aliases),
     formerSlugs: listField(fields.former_slugs),
     references: referencesIn(fields, vocabulary),
-    linkTargets: candidateLinks({ text, yaml, bodyStart, vocabulary }).map((link) => link.target),
-    readProblem: conflictIn(text, bodyStart) ?? found,
+    linkTargets,
+    readProblem,
   };
 }
 

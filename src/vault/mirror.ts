@@ -32,7 +32,8 @@ export class Mirror {
   folders: ReadonlySet<string> = new Set();
   /** What looks like part of the vault and is not, as of the last sweep. */
   skipped: readonly Skipped[] = [];
-  private readonly stamps = new Map<Slug, string | undefined>();
+  /** What each file looked like when its note was read. */
+  readonly stamps = new Map<Slug, string | undefined>();
 
   constructor(
     private readonly root: string,

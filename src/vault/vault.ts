@@ -1,24 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { messageOf, VaultError } from '../model/errors.js';
-import { type Slug, slugOfPath } from '../model/slug.js';
-import { type Changes, Graph } from '../graph/graph.js';
-import { type Note, parseNote } from '../notes/note.js';
+import type { Graph } from '../graph/graph.js';
 import type { Plan, Seed } from '../plans/plan.js';
 import { logActivity } from './activity.js';
 import { applyPlan, readJournal, recover } from './apply.js';
 import { type Disk, realDisk } from './disk.js';
+import { Follower, type VaultEvent } from './follower.js';
 import { nextChangeId, pruneHistory } from './history.js';
 import { lockForReading, lockForWriting, type Release } from './lock.js';
-import { Mirror, type Skipped } from './mirror.js';
+import type { Skipped } from './mirror.js';
 import { MtimeLedger } from './mtimes.js';
-import { cannotWrite, holds, preflight, StaleFile } from './preflight.js';
-import { isNotePath } from './record.js';
+import { cannotWrite, preflight, StaleFile } from './preflight.js';
 import { requireVault, type Roots } from './roots.js';
 import { prepareSidecar, SIDECAR, sidecarPath } from './sidecar.js';
-import { eventsAreReliable, Watcher } from './watcher.js';
+
+export type { VaultEvent };
 
 export interface VaultOptions {
   readonly readOnly?: boolean;
@@ -41,15 +39,6 @@ export interface Proposal {
   readonly undoes?: string;
 }
 
-export interface VaultEvent {
-  /** The notes whose files changed. */
-  readonly changed: readonly Slug[];
-  /** Those, and the notes whose edges or names they affect. */
-  readonly affected: ReadonlySet<Slug>;
-  /** Whether a node came, went or was retitled. */
-  readonly listChanged: boolean;
-}
-
 const BACKGROUND_DELAY_MS = 40;
 const PLANNING_ATTEMPTS = 3;
 
@@ -63,16 +52,10 @@ async function letEventsArrive(): Promise<void> {
 export class Vault {
   readonly readOnly: boolean;
   readonly mtimes = new MtimeLedger();
-  private readonly graph: Graph;
   private readonly disk: Disk;
-  private readonly mirror: Mirror;
-  private readonly watcher: Watcher | undefined;
-  private readonly listeners = new Set<(event: VaultEvent) => void>();
+  private readonly follower: Follower;
   private queue: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
-  private isLoaded = false;
-  /** Paths to read again, whatever the watcher says. */
-  private readonly doubted = new Set<string>();
 
   constructor(
     readonly roots: Roots,
@@ -80,20 +63,21 @@ export class Vault {
   ) {
     this.readOnly = options.readOnly ?? false;
     this.disk = options.disk ?? realDisk;
-    this.graph = new Graph(roots.config.vocabulary);
-    this.mirror = new Mirror(roots.vault, this.graph);
-    this.watcher = options.watch
-      ? new Watcher(roots.vault, eventsAreReliable(roots.vault), () => this.readSoon())
-      : undefined;
+    const onNews = options.watch ? () => this.readSoon() : undefined;
+    this.follower = new Follower(roots, { onNews, writesCache: !this.readOnly });
+  }
+
+  private get graph(): Graph {
+    return this.follower.graph;
   }
 
   get skipped(): readonly Skipped[] {
-    return this.mirror.skipped;
+    return this.follower.skipped;
   }
 
   /** How a read learns of outside edits just now. */
   get freshness(): 'events' | 'sweep' {
-    return this.watcher?.isExact ? 'events' : 'sweep';
+    return this.follower.isExact ? 'events' : 'sweep';
   }
 
   /** Notes that a caller was told this mtime, and may come back with it as a guard. */
@@ -110,7 +94,7 @@ export class Vault {
   read(): Promise<Graph> {
     return this.inTurn(async () => {
       await letEventsArrive();
-      if (this.doubted.size > 0 || (this.watcher?.hasNews ?? true)) await this.catchUpAsReader();
+      if (this.follower.hasNews) await this.catchUpAsReader();
       return this.graph;
     });
   }
@@ -139,7 +123,7 @@ export class Vault {
           // An editor takes no lock. If it saved just now, plan again; the caller's guards then see its save.
           if (!(error instanceof StaleFile) || attempt === PLANNING_ATTEMPTS || this.hasJournal())
             throw error;
-          this.catchUp();
+          this.follower.catchUp();
         }
       }
     });
@@ -157,7 +141,7 @@ export class Vault {
       try {
         this.recover();
         await letEventsArrive();
-        this.catchUp();
+        this.follower.catchUp();
         return await work(this.graph);
       } finally {
         release();
@@ -167,14 +151,13 @@ export class Vault {
 
   /** Calls `listener` after each change to the graph, whoever made it. Returns the way to stop. */
   subscribe(listener: (event: VaultEvent) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    return this.follower.subscribe(listener);
   }
 
   async close(): Promise<void> {
-    await this.watcher?.close();
-    clearTimeout(this.timer);
     await this.queue;
+    await this.follower.close();
+    clearTimeout(this.timer);
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -216,7 +199,7 @@ export class Vault {
     try {
       if (release) await letEventsArrive();
       isAbandoned = this.hasJournal();
-      if (!isAbandoned || !mayRecover) this.catchUp();
+      if (!isAbandoned || !mayRecover) this.follower.catchUp();
       if (isAbandoned && !mayRecover) this.showOldBytes();
     } finally {
       release?.();
@@ -243,11 +226,11 @@ export class Vault {
     const rollback = recover(this.disk, this.roots.vault);
     if (!rollback) return;
     const { record, kept } = rollback;
-    this.doubt(record.files);
+    this.follower.doubt(record.files);
     const exception = kept.length > 0 ? `, except in ${kept.join(', ')}, which changed since` : '';
     const summary = `Rolled back an interrupted ${record.tool}${exception}`;
     this.warn(`${summary}.`);
-    this.afterwards(() =>
+    this.orWarn(() =>
       logActivity(this.roots.vault, {
         at: new Date(this.newSeed().time).toISOString(),
         tool: 'recovery',
@@ -256,68 +239,24 @@ export class Vault {
     );
   }
 
-  /** For a reader that cannot roll a dead writer's Plan back: the graph shows the files as they will be once someone does. */
   private showOldBytes(): void {
-    let files: Plan;
-    try {
-      files = readJournal(this.disk, this.roots.vault)?.files ?? [];
-    } catch (error) {
-      return this.warn(messageOf(error));
-    }
-    const shown = files.flatMap(({ path, before, after }) => {
-      const slug = slugOfPath(path);
-      if (!slug || !holds(this.disk.read(resolve(this.roots.vault, path)), after)) return [];
-      const origin = {
-        slug,
-        mtime: this.graph.get(slug)?.note.mtime ?? 0,
-        vocabulary: this.graph.vocabulary,
-      };
-      return [[slug, before === null ? undefined : parseNote(before, origin)] as const];
-    });
-    this.graph.update(new Map(shown));
-    this.doubt(files);
-  }
-
-  private doubt(plan: Plan): void {
-    for (const { path } of plan) if (isNotePath(path)) this.doubted.add(path);
-  }
-
-  private catchUp(): void {
-    const news = this.watcher?.take();
-    const paths = new Set([...this.doubted, ...(news?.paths ?? [])]);
-    this.mirror.distrust(paths);
-    const refreshed = news && !news.needsSweep ? this.mirror.refresh(paths) : 'sweep';
-    this.publish(refreshed === 'sweep' ? this.mirror.sweep() : refreshed);
-    this.doubted.clear();
-    if (refreshed === 'sweep') this.watcher?.follow(this.mirror.folders);
-  }
-
-  private publish(changes: Changes): void {
-    const isNews = this.isLoaded && changes.size > 0;
-    const listed = (note: Note | undefined): string | undefined => note?.kind && note.title;
-    const listChanged =
-      isNews && [...changes].some(([slug, note]) => listed(note) !== listed(this.graph.get(slug)?.note));
-    const affected = this.graph.update(changes);
-    this.isLoaded = true;
-    if (isNews)
-      for (const listener of this.listeners)
-        listener({ changed: [...changes.keys()], affected, listChanged });
+    this.orWarn(() => this.follower.showOldBytes(readJournal(this.disk, this.roots.vault)?.files ?? []));
   }
 
   private commit({ plan, tool, agent, target, summary, why, undoes }: Proposal): string {
     const root = this.roots.vault;
     const seed = this.newSeed();
     const [changeId, at] = [nextChangeId(root, seed), new Date(seed.time).toISOString()];
-    this.doubt(plan);
+    this.follower.doubt(plan);
     applyPlan(this.disk, root, plan, { changeId, at, tool, summary, undoes });
-    this.afterwards(() => this.catchUp());
-    this.afterwards(() => logActivity(root, { at, tool, target, summary, agent, why, changeId }));
-    this.afterwards(() => pruneHistory(root));
+    this.orWarn(() => this.follower.catchUp());
+    this.orWarn(() => logActivity(root, { at, tool, target, summary, agent, why, changeId }));
+    this.orWarn(() => pruneHistory(root));
     return changeId;
   }
 
-  /** For work that follows a commit. Its failure must not look like a failure of the write. */
-  private afterwards(work: () => void): void {
+  /** For work whose failure must not fail the call, above all not a write that is committed. */
+  private orWarn(work: () => void): void {
     try {
       work();
     } catch (error) {

@@ -8,6 +8,7 @@ import { ownersOf } from '../../src/graph/ownership.js';
 import { allProblems } from '../../src/graph/validate.js';
 import { sortedRecord } from '../../src/model/values.js';
 import { shortestPath } from '../../src/query/path.js';
+import { toAction } from '../../src/query/upkeep/actions.js';
 import { UpkeepQueue } from '../../src/query/upkeep/queue.js';
 import { anyNote, SLUGS } from '../support/arbitraries.js';
 import { graphOf, node, nodes, noteOf, uid } from '../support/notes.js';
@@ -21,7 +22,10 @@ function everything(graph) {
     counts: graphCounts(graph),
     byDomain: sortedRecord(graph.view(Census).byDomain.entries),
     problems: allProblems(graph).map(({ slug, problems }) => [slug, problems]),
-    upkeep: [graph.view(UpkeepQueue).summary, ...graph.view(UpkeepQueue).actions()],
+    upkeep: [
+      graph.view(UpkeepQueue).tally.plus([]),
+      ...Array.from(graph.view(UpkeepQueue).findings(), toAction),
+    ],
     incoming: graph.notes.map(({ incoming }) =>
       [...incoming].map(({ from, via }) => `${from.slug} ${via}`).sort(),
     ),
