@@ -14,6 +14,7 @@ const PRIVATE_FILES = {
   interrupted: 'interrupted',
   activity: 'activity.jsonl',
   cache: 'cache',
+  httpToken: 'http-token',
   sourceBindings: 'project-sources.json',
   meaningReceipts: 'project-meaning.json',
 } as const;

@@ -1,16 +1,80 @@
-import type { Command } from 'commander';
-import type { Session } from '../session.js';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { wholeNumber } from '../options.js';
+import { type Session, styled } from '../session.js';
+
+const USUAL_PORT = 4747;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+interface ServeOptions {
+  readonly http?: boolean;
+  readonly port: number;
+  readonly host: string;
+  readonly allowHost?: string[];
+}
+
+function portNumber(text: string): number {
+  const port = wholeNumber(text);
+  if (port > 65_535) throw new InvalidArgumentError('It must be at most 65535.');
+  return port;
+}
+
+/** Node would take an empty host for every address of the machine. */
+function hostName(text: string): string {
+  if (!text.trim()) throw new InvalidArgumentError('It must be a name or an address.');
+  return text.trim().replace(/^\[|\]$/g, '');
+}
+
+/** After the first, a signal has its usual effect again, so a second Ctrl+C ends a server that hangs. */
+function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      for (const signal of STOP_SIGNALS) process.off(signal, stop);
+      resolve();
+    };
+    for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  });
+}
+
+async function serveHttp(session: Session, options: ServeOptions): Promise<void> {
+  const vault = session.open(true);
+  const { serveOverHttp } = await import('../../web/server.js');
+  try {
+    const server = await serveOverHttp(vault, { ...options, warn: (message) => session.warn(message) });
+    const stopped = stopSignal();
+    session.show({ viewer: server.viewerUrl, mcp: server.mcpUrl }, ({ viewer, mcp }) => [
+      `Serving ${session.displayPath(vault.roots.vault)}${vault.readOnly ? ', read-only' : ''}. Ctrl+C stops.`,
+      ['  Viewer  ', styled('cyan', viewer)],
+      ['  MCP     ', styled('cyan', mcp)],
+    ]);
+    if (!server.isLoopback)
+      session.warn('Other machines can reach this server, and its traffic, the token too, is not encrypted.');
+    await stopped;
+    await server.close();
+  } finally {
+    await vault.close();
+  }
+}
+
+async function serveStdio(session: Session): Promise<void> {
+  const vault = session.open(true);
+  const { serveOverStdio } = await import('../../mcp/stdio.js');
+  serveOverStdio(vault, (message) => session.warn(message));
+  session.warn(
+    `serving ${vault.roots.vault} over MCP on standard input and output${vault.readOnly ? ', read-only' : ''}`,
+  );
+}
 
 export function addServeCommand(program: Command, session: Session): void {
+  const httpOption = (flags: string, description: string): Option =>
+    new Option(flags, description).implies({ http: true });
   program
     .command('serve')
-    .description('serve the vault to an MCP client over standard input and output')
-    .action(async () => {
-      const vault = session.open(true);
-      const { serveOverStdio } = await import('../../mcp/stdio.js');
-      serveOverStdio(vault, (message) => session.warn(message));
-      session.warn(
-        `serving ${vault.roots.vault} over MCP on standard input and output${vault.readOnly ? ', read-only' : ''}`,
-      );
-    });
+    .description('serve the vault over MCP on standard input and output, or with the viewer over HTTP')
+    .option('--http', 'serve MCP at /mcp and the viewer at /')
+    .addOption(
+      httpOption('--port <number>', '0 takes any free one').argParser(portNumber).default(USUAL_PORT),
+    )
+    .addOption(httpOption('--host <address>', 'where to listen').argParser(hostName).default('127.0.0.1'))
+    .addOption(httpOption('--allow-host <name...>', 'other names that the server goes by'))
+    .action((options: ServeOptions) => (options.http ? serveHttp(session, options) : serveStdio(session)));
 }

@@ -1,0 +1,102 @@
+// What agents and people did: the writes in the activity log, and the saves that this server has seen.
+import { VaultError } from '../model/errors.js';
+import { pathOfSlug, type Slug, slugOfPath } from '../model/slug.js';
+import { compareText, plural } from '../model/values.js';
+import type { Graph } from '../graph/graph.js';
+import { renderDiff } from '../plans/diff.js';
+import type { FileChange, Plan } from '../plans/plan.js';
+import { type Activity, readActivity } from '../vault/activity.js';
+import { changeIds, readChange } from '../vault/history.js';
+import type { ChangeDiff, ChangeRow } from './shapes.js';
+
+const MOST_ROWS = 200;
+const MOST_SAVES = 100;
+const DIFF_BYTES = 100_000;
+
+function diffOf(plan: Plan): ChangeDiff {
+  return { ...renderDiff(plan, DIFF_BYTES), slugs: plan.flatMap(({ path }) => slugOfPath(path) ?? []) };
+}
+
+function summaryOf(plan: Plan): string {
+  const [only, another] = plan;
+  if (!only || another) return `Changed ${plural(plan.length, 'note')}`;
+  return `${only.before === null ? 'Created' : only.after === null ? 'Removed' : 'Edited'} ${only.path}`;
+}
+
+/** `log` is newest first, so an undo that was itself undone is known as such when its turn comes. */
+function undoneIn(log: readonly Activity[]): Set<string> {
+  const undone = new Set<string>();
+  for (const { tool, target, changeId = '' } of log)
+    if (tool === 'undo_change' && target && !undone.has(changeId)) undone.add(target);
+  return undone;
+}
+
+export class ChangeLog {
+  /** The notes' own strings, so this costs a map and no text. */
+  private readonly texts: Map<Slug, string>;
+  private readonly saves: { row: ChangeRow; diff: ChangeDiff }[] = [];
+  private saveCount = 0;
+  private newestChangeId: string;
+
+  constructor(
+    private readonly root: string,
+    private readonly graph: Graph,
+  ) {
+    this.texts = new Map(graph.notes.map(({ slug, note }) => [slug, note.text]));
+    this.newestChangeId = changeIds(root)[0] ?? '';
+  }
+
+  /** Call this as soon as the graph has changed. What no Plan accounts for was saved by someone's editor. */
+  notice(changed: readonly Slug[]): void {
+    const planned = this.newlyPlanned();
+    const plan = changed.flatMap((slug): FileChange[] => {
+      const path = pathOfSlug(slug);
+      const known = this.texts.get(slug) ?? null;
+      const before = planned.has(path) ? (planned.get(path) ?? null) : known;
+      const after = this.graph.get(slug)?.note.text ?? null;
+      if (after === null) this.texts.delete(slug);
+      else this.texts.set(slug, after);
+      return after === before || after === known ? [] : [{ path, before, after }];
+    });
+    if (plan.length === 0) return;
+    const [id, at] = [`save-${++this.saveCount}`, new Date().toISOString()];
+    const row: ChangeRow = { id, at, agent: 'editor', summary: summaryOf(plan), state: 'saved' };
+    this.saves.unshift({ row, diff: diffOf(plan) });
+    this.saves.splice(MOST_SAVES);
+  }
+
+  /** Newest first. */
+  rows(): ChangeRow[] {
+    const log = readActivity(this.root).slice(0, MOST_ROWS);
+    const [kept, undone] = [new Set(changeIds(this.root)), undoneIn(log)];
+    const written = log.map(({ at, tool, agent, summary, why, changeId = '' }, place): ChangeRow => ({
+      id: changeId || `entry-${place}`,
+      at,
+      agent: agent ?? 'unknown',
+      summary: summary ?? tool,
+      why: why ?? undefined,
+      state: !kept.has(changeId) ? 'expired' : undone.has(changeId) ? 'undone' : 'applied',
+    }));
+    return [...written, ...this.saves.map(({ row }) => row)].sort((a, b) => compareText(b.at, a.at));
+  }
+
+  diff(id: string): ChangeDiff {
+    return this.saves.find(({ row }) => row.id === id)?.diff ?? diffOf(readChange(this.root, id).files);
+  }
+
+  /** The text that the Plans since the last call left in each file. */
+  private newlyPlanned(): Map<string, string | null> {
+    const ids = changeIds(this.root).filter((id) => id > this.newestChangeId);
+    this.newestChangeId = ids[0] ?? this.newestChangeId;
+    const files = ids.reverse().flatMap((id) => {
+      try {
+        return readChange(this.root, id).files;
+      } catch (error) {
+        // A damaged record only makes its change look like a save.
+        if (error instanceof VaultError) return [];
+        throw error;
+      }
+    });
+    return new Map(files.map(({ path, after }) => [path, after]));
+  }
+}

@@ -1,0 +1,74 @@
+// MCP over Streamable HTTP, for any number of clients on one graph.
+import { randomUUID } from 'node:crypto';
+import {
+  createMcpHandler,
+  isInitializeRequest,
+  WebStandardStreamableHTTPServerTransport as Transport,
+} from '@modelcontextprotocol/server';
+import { conceptUri, GRAPH_URI } from '../mcp/resources.js';
+import { createServer } from '../mcp/server.js';
+import type { Vault } from '../vault/vault.js';
+
+/** Few clients say goodbye, so the session that has been idle longest makes room. Its client gets 404, and starts anew. */
+const MOST_SESSIONS = 256;
+
+export interface McpEndpoint {
+  answer(request: Request, parsedBody: unknown): Promise<Response>;
+  close(): Promise<void>;
+}
+
+function sessionGone(): Response {
+  const error = { code: -32001, message: 'The session has ended. Connect again.' };
+  return Response.json({ jsonrpc: '2.0', id: null, error }, { status: 404 });
+}
+
+/**
+ * A client of the 2025 protocols names itself and subscribes once, so it gets a session. Later protocols
+ * say everything in each request, and the SDK's handler serves those.
+ */
+export function mcpEndpoint(vault: Vault): McpEndpoint {
+  const sessions = new Map<string, Transport>();
+  const handler = createMcpHandler(({ era }) => createServer(vault, era));
+  const unsubscribe = vault.subscribe(({ changed, listChanged }) => {
+    for (const uri of [GRAPH_URI, ...changed.map(conceptUri)]) handler.notify.resourceUpdated(uri);
+    if (listChanged) handler.notify.resourcesChanged();
+  });
+
+  async function newSession(): Promise<Transport> {
+    const transport: Transport = new Transport({
+      sessionIdGenerator: randomUUID,
+      onsessionclosed: (id) => void sessions.delete(id),
+      async onsessioninitialized(id) {
+        sessions.set(id, transport);
+        const [oldest] = sessions;
+        if (!oldest || sessions.size <= MOST_SESSIONS) return;
+        sessions.delete(oldest[0]);
+        await oldest[1].close();
+      },
+    });
+    await createServer(vault, 'legacy').connect(transport);
+    return transport;
+  }
+
+  return {
+    async answer(request, parsedBody) {
+      if (isInitializeRequest(parsedBody)) {
+        const transport = await newSession();
+        const response = await transport.handleRequest(request, { parsedBody });
+        if (!response.ok) await transport.close();
+        return response;
+      }
+      const id = request.headers.get('mcp-session-id');
+      if (id === null) return handler.fetch(request, { parsedBody });
+      const transport = sessions.get(id);
+      if (!transport) return sessionGone();
+      sessions.delete(id);
+      sessions.set(id, transport);
+      return transport.handleRequest(request, { parsedBody });
+    },
+    async close() {
+      unsubscribe();
+      await Promise.all([handler.close(), ...Array.from(sessions.values(), (each) => each.close())]);
+    },
+  };
+}

@@ -1,0 +1,103 @@
+// One note as the concept panel shows it.
+import { isList, shorten, unique } from '../model/values.js';
+import type { Graph } from '../graph/graph.js';
+import { backlinksOf, isMeantForNote, resolveLink } from '../graph/links.js';
+import { problemsOf } from '../graph/validate.js';
+import { compareEdges, type Edge, endOf, type Vertex } from '../graph/vertex.js';
+import { type Link, linksOf } from '../notes/links.js';
+import type { Note } from '../notes/note.js';
+import { issueRow, refOf } from '../tools/rows.js';
+import type { End, NoteView, Some } from './shapes.js';
+
+const MOST_ROWS = 500;
+const LONGEST_VALUE = 300;
+const SHOWN_ELSEWHERE = new Set(['slug', 'kind', 'title', 'description', 'path', 'relation_notes']);
+
+/** As `encodeURIComponent`, and also what would end a Markdown destination. */
+function encode(text: string): string {
+  return encodeURIComponent(text.toWellFormed()).replaceAll('(', '%28').replaceAll(')', '%29');
+}
+
+function destinationOf(graph: Graph, from: string, link: Link): string | undefined {
+  const [match, another] = resolveLink(graph, from, link).matches;
+  if (match && !another) return `#note=${encode(match.slug)}`;
+  return isMeantForNote(from, link) ? '#missing' : undefined;
+}
+
+/** `inside` is what stands between the brackets. In a table, the bar before the label is escaped. */
+function markdownLink(inside: string, destination: string | undefined): string {
+  const [name = '', ...label] = inside.split(/\\?\|/);
+  const heading = name.split('#').slice(1).at(-1)?.trim();
+  const text = (label.join('|').trim() || name.trim()).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return destination ? `[${text}](${destination}${heading ? `#${encode(heading)}` : ''})` : text;
+}
+
+/** The graph finds and resolves the links, so they lead where backlinks and renames say that they do. */
+function plainMarkdown(graph: Graph, { slug, note }: Vertex): string {
+  const { text } = note;
+  let markdown = '';
+  let from = note.bodyStart;
+  for (const link of linksOf(note)) {
+    if (link.opening < from) continue;
+    const destination = destinationOf(graph, slug, link);
+    if (link.form === 'wiki') {
+      const closing = text.indexOf(']]', link.opening);
+      markdown += text.slice(from, link.opening).replace(/!$/, '');
+      markdown += markdownLink(text.slice(link.opening + 2, closing), destination);
+      from = closing + 2;
+    } else if (destination) {
+      markdown += text.slice(from, link.start) + destination;
+      from = link.end;
+    }
+  }
+  return markdown + text.slice(from);
+}
+
+function valueText(value: unknown): string {
+  if (isList(value)) return value.map(valueText).join(', ');
+  return typeof value === 'string' ? value : JSON.stringify(value ?? undefined) || '';
+}
+
+function propertiesOf({ fields, vocabulary }: Note): NoteView['properties'] {
+  return Object.entries(fields)
+    .filter(([key]) => !SHOWN_ELSEWHERE.has(key.toLowerCase()) && !vocabulary.relation(key))
+    .map(([key, value]) => [key, shorten(valueText(value), LONGEST_VALUE)] as const);
+}
+
+function outgoingEnd(edge: Edge): End {
+  const state = edge.target ? undefined : edge.external ? 'source-path' : 'missing';
+  return { via: edge.via, name: endOf(edge), state, reason: edge.rationale };
+}
+
+function someOf<T, Row>(items: readonly T[], toRow: (item: T) => Row): Some<Row> {
+  return { total: items.length, rows: items.slice(0, MOST_ROWS).map(toRow) };
+}
+
+export function noteViewOf(graph: Graph, vertex: Vertex): NoteView {
+  const { slug, note, out } = vertex;
+  const { signals } = refOf(vertex);
+  const sourcePaths = out.filter(({ external }) => external).map(endOf);
+  return {
+    slug,
+    title: shorten(note.title, LONGEST_VALUE),
+    kind: note.kind,
+    description: valueText(note.fields.description) || undefined,
+    properties: propertiesOf(note),
+    markdown: plainMarkdown(graph, vertex),
+    outgoing: out.map(outgoingEnd),
+    incoming: someOf([...vertex.incoming].sort(compareEdges), ({ via, from, rationale }) => ({
+      via,
+      name: from.slug,
+      reason: rationale,
+    })),
+    backlinks: someOf(
+      backlinksOf(graph, vertex).filter(({ inBody }) => inBody),
+      ({ source }) => source.slug,
+    ),
+    paths: unique([note.path ?? [], sourcePaths].flat()),
+    signals: isList(signals) ? signals.map(String) : [],
+    problems: problemsOf(graph, vertex)
+      .slice(0, MOST_ROWS)
+      .map((problem) => issueRow(note, problem)),
+  };
+}

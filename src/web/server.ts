@@ -1,0 +1,95 @@
+// One process that serves a vault to many agents and to the viewer.
+import { once } from 'node:events';
+import { createServer, type Server, type ServerResponse } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
+import { getRequestListener } from '@hono/node-server';
+import { messageOf, systemCode, VaultError } from '../model/errors.js';
+import type { Vault } from '../vault/vault.js';
+import { apiRoutes } from './api.js';
+import { createApp } from './app.js';
+import { BUILT_VIEWER } from './assets.js';
+import { mcpEndpoint } from './mcp-endpoint.js';
+import { tokenOf } from './token.js';
+
+/** How long a stopping server waits for calls under way. A write that has begun always finishes. */
+const GRACE_MS = 2000;
+
+export interface HttpOptions {
+  readonly host: string;
+  /** 0 takes any free port. */
+  readonly port: number;
+  /** Names that the server goes by, besides `localhost` and `host`. */
+  readonly allowHost?: readonly string[];
+  readonly viewerFolder?: string;
+  readonly warn: (message: string) => void;
+}
+
+export interface HttpServer {
+  readonly viewerUrl: string;
+  readonly mcpUrl: string;
+  readonly isLoopback: boolean;
+  close(): Promise<void>;
+}
+
+function cannotListen(error: unknown, { host, port }: HttpOptions): VaultError {
+  const notHere = `${host} is not an address of this machine. Leave out --host to use 127.0.0.1.`;
+  const causes: Record<string, string> = {
+    EADDRINUSE: `Port ${port} is in use, perhaps by another Ontovault. Stop that program, or pick another with --port (0 takes any free one).`,
+    EACCES: `You may not listen on port ${port}. Pick one above 1023 with --port.`,
+    EADDRNOTAVAIL: notHere,
+    ENOTFOUND: notHere,
+    EAI_AGAIN: notHere,
+  };
+  return new VaultError('tool_error', causes[systemCode(error) ?? ''] ?? messageOf(error));
+}
+
+function originOf({ address, port }: AddressInfo): string {
+  const host = { '0.0.0.0': '127.0.0.1', '::': '::1' }[address] ?? address;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/** Gives a way to wait for the calls under way. Streams of events are GETs, and never end by themselves. */
+function trackCalls(server: Server): () => Promise<unknown> {
+  const open = new Set<ServerResponse>();
+  server.on('request', (request, response) => {
+    if (request.method !== 'POST') return;
+    open.add(response);
+    response.once('close', () => open.delete(response));
+  });
+  return () => Promise.allSettled(Array.from(open, (response) => once(response, 'close')));
+}
+
+export async function serveOverHttp(vault: Vault, options: HttpOptions): Promise<HttpServer> {
+  const { host, port, allowHost = [], viewerFolder = BUILT_VIEWER, warn } = options;
+  const stopped = new AbortController();
+  const api = apiRoutes(vault, await vault.read(), stopped.signal);
+  const token = tokenOf(vault.roots, warn);
+  const mcp = mcpEndpoint(vault);
+  const app = createApp({ token, hostNames: [host, ...allowHost], viewerFolder, api, mcp });
+  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const server = createServer((request, response) => void listener(request, response));
+  const callsEnded = trackCalls(server);
+
+  async function close(): Promise<void> {
+    server.close();
+    await Promise.race([callsEnded(), setTimeout(GRACE_MS, undefined, { ref: false })]);
+    stopped.abort();
+    await mcp.close();
+    server.closeAllConnections();
+  }
+
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    await close();
+    throw cannotListen(error, options);
+  }
+  const address = server.address() as AddressInfo;
+  return {
+    viewerUrl: `${originOf(address)}/?token=${token}`,
+    mcpUrl: `${originOf(address)}/mcp?token=${token}`,
+    isLoopback: /^(?:127\.|::1$)/.test(address.address),
+    close,
+  };
+}
