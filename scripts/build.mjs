@@ -14,7 +14,7 @@ writeFileSync('src/query/filter/parser.js', peggy.generate(grammar, parserOption
 /** Names this build, so that it never trusts a cache that other code wrote. */
 function sourceHash() {
   const hash = createHash('sha256').update(readFileSync('package.json'));
-  for (const file of readdirSync('src', { recursive: true }).sort()) {
+  for (const file of readdirSync('src', { recursive: true, encoding: 'utf8' }).sort()) {
     if (file.endsWith('.ts')) hash.update(readFileSync(join('src', file)));
   }
   return hash.digest('hex').slice(0, 16);
