@@ -1,12 +1,14 @@
 import { SortedSet } from '../model/collections.js';
-import { type Problem, problem } from '../model/problems.js';
+import { type Place, type Problem, problem } from '../model/problems.js';
 import { pathOfSlug, type Slug } from '../model/slug.js';
 import { quote, quoteSome } from '../model/values.js';
+import { endsFault } from '../model/vocabulary.js';
 import { fieldProblems } from '../notes/check-fields.js';
 import { candidateLinks, type Link, linksOf } from '../notes/links.js';
 import { uidsOf } from '../notes/note.js';
 import type { Graph, View } from './graph.js';
 import { isMeantForNote, resolveLink } from './links.js';
+import { ruleBreakers, ruleProblems } from './rules.js';
 import { bySlug, type Concept, type Edge, isConcept, type Vertex } from './vertex.js';
 
 function filesOf(vertices: readonly Vertex[]): string {
@@ -17,12 +19,26 @@ function ambiguity(name: string, matches: readonly Vertex[]): string {
   return `${quote(name)}, which could be ${quoteSome(matches.map(({ slug }) => slug))}. Write the full slug.`;
 }
 
-function edgeProblem(graph: Graph, { from, via, ref, target, external }: Edge): Problem | [] {
+function placeOf({ from, via, ref }: Edge): Place & { key: string } {
+  const key = from.note.references.find((each) => each.via === via && each.name === ref)?.key ?? via;
+  return { key, value: ref };
+}
+
+function endsProblem(graph: Graph, edge: Edge): Problem | [] {
+  const relation = graph.vocabulary.relation(edge.via);
+  const fault = relation && endsFault(relation, edge.from.note.kind, edge.target?.note.kind);
+  return fault
+    ? problem('disallowed-relation-end', placeOf(edge), `${fault} Change or remove ${quote(edge.ref)}.`)
+    : [];
+}
+
+function edgeProblem(graph: Graph, edge: Edge): Problem | [] {
+  const { from, via, ref, target, external } = edge;
   const isMismatch =
     target && target.note.kind !== from.note.kind && graph.vocabulary.relation(via)?.sameKind;
   if (external || (target && !isMismatch)) return [];
-  const key = from.note.references.find((each) => each.via === via && each.name === ref)?.key ?? via;
-  const place = { key, value: ref };
+  const place = placeOf(edge);
+  const { key } = place;
   if (target) {
     const message = `${via} joins nodes of one kind, but ${quote(ref)} is of kind ${target.note.kind}. Use relates.`;
     return problem('relation-kind-mismatch', place, message);
@@ -70,6 +86,7 @@ export function graphProblems(graph: Graph, vertex: Vertex): Problem[] {
     ...found,
     ...duplicateProblems(graph, vertex),
     ...vertex.out.flatMap((edge) => edgeProblem(graph, edge)),
+    ...vertex.out.flatMap((edge) => endsProblem(graph, edge)),
   ];
 }
 
@@ -92,8 +109,13 @@ function linkProblems(graph: Graph, vertex: Vertex): Problem[] {
   return candidateLinks(vertex.note).flatMap(check).length > 0 ? linksOf(vertex.note).flatMap(check) : [];
 }
 
-export function problemsOf(graph: Graph, vertex: Vertex): Problem[] {
+/** The problems that only a change to the note or its neighbours can alter, so that a view can keep them. */
+function localProblems(graph: Graph, vertex: Vertex): Problem[] {
   return [...graphProblems(graph, vertex), ...linkProblems(graph, vertex)];
+}
+
+export function problemsOf(graph: Graph, vertex: Vertex): Problem[] {
+  return [...localProblems(graph, vertex), ...(isConcept(vertex) ? ruleProblems(graph, vertex) : [])];
 }
 
 export interface NoteProblems {
@@ -108,14 +130,22 @@ class ProblemList implements View {
   constructor(private readonly graph: Graph) {}
 
   update(slug: Slug, vertex: Vertex | undefined): void {
-    const row = { slug, vertex, problems: vertex ? problemsOf(this.graph, vertex) : [] };
+    const row = { slug, vertex, problems: vertex ? localProblems(this.graph, vertex) : [] };
     this.rows.set(row, row.problems.length > 0);
   }
 }
 
 /** Every note that has a problem, in slug order. */
 export function allProblems(graph: Graph): readonly NoteProblems[] {
-  return graph.view(ProblemList).rows.items as readonly NoteProblems[];
+  const local = graph.view(ProblemList).rows.items as readonly NoteProblems[];
+  const breakers = ruleBreakers(graph);
+  if (breakers.length === 0) return local;
+  const rows = new Map(local.map((row) => [row.slug, row]));
+  for (const vertex of breakers) {
+    const problems = [...(rows.get(vertex.slug)?.problems ?? []), ...ruleProblems(graph, vertex)];
+    rows.set(vertex.slug, { slug: vertex.slug, vertex, problems });
+  }
+  return [...rows.values()].sort(bySlug);
 }
 
 export function hasError(problems: readonly Problem[]): boolean {

@@ -26,6 +26,7 @@ export function notifyOfChanges(server: Server, vault: Vault, era: 'legacy' | 'm
   server.onclose = vault.subscribe((event) => {
     const sent = urisOf(event).map((uri) => server.sendResourceUpdated({ uri }));
     if (event.listChanged) sent.push(server.sendResourceListChanged());
+    if (event.vocabularyChanged) sent.push(server.sendToolListChanged());
     // A client that has gone cannot be told, and needs no telling.
     void Promise.allSettled(sent);
   });

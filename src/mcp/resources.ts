@@ -6,6 +6,7 @@ import { fold } from '../model/slug.js';
 import { shorten } from '../model/values.js';
 import { typeOf } from '../model/vocabulary.js';
 import type { Graph } from '../graph/graph.js';
+import { rulesOf } from '../graph/rules.js';
 import { findNote } from '../graph/lookup.js';
 import { pageOf } from '../tools/budget.js';
 import { summaryOf } from '../tools/read/compile-ontology.js';
@@ -31,9 +32,10 @@ const FIXED: readonly FixedResource[] = [
     uri: 'ontovault://schema',
     name: 'schema',
     description: 'The kinds and relations that this vault may use',
-    read: ({ vocabulary: { kinds, relations } }) => ({
-      kinds,
-      relations: relations.map((each) => ({ ...each, type: typeOf(each) })),
+    read: (graph) => ({
+      kinds: graph.vocabulary.kinds,
+      relations: graph.vocabulary.relations.map((each) => ({ ...each, type: typeOf(each) })),
+      rules: rulesOf(graph),
     }),
   },
 ];

@@ -46,13 +46,23 @@ function progressOf({ mcpReq }: ServerContext): Deps['progress'] {
  * or a bad argument as text only, and callers need a code and a hint.
  */
 export function createServer(vault: Vault, era: 'legacy' | 'modern'): Server {
-  const capabilities = { tools: {}, resources: { subscribe: true, listChanged: true }, completions: {} };
+  const capabilities = {
+    tools: { listChanged: true },
+    resources: { subscribe: true, listChanged: true },
+    completions: {},
+  };
   const server = new Server(PRODUCT, { capabilities, instructions: INSTRUCTIONS });
   const tools = toolsFor(vault);
 
-  server.setRequestHandler('tools/list', () => ({
-    tools: tools.map((tool) => listingOf(tool, vault.roots.config.vocabulary)) as ListToolsResult['tools'],
-  }));
+  server.setRequestHandler('tools/list', () => {
+    try {
+      vault.followConfig();
+    } catch {
+      // A client that gets no list gives up on the server. Its next call reports the fault.
+    }
+    const { vocabulary } = vault.roots.config;
+    return { tools: tools.map((tool) => listingOf(tool, vocabulary)) as ListToolsResult['tools'] };
+  });
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const deps = {
       vault,

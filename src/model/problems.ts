@@ -26,6 +26,10 @@ const SEVERITIES = {
   'ambiguous-reference': 'warning',
   'relation-kind-mismatch': 'warning',
   'broken-body-link': 'warning',
+  'missing-required-field': 'error',
+  'disallowed-field-value': 'error',
+  'disallowed-relation-end': 'error',
+  'rule-violation': 'error',
 } as const satisfies Record<string, Severity>;
 
 export type ProblemCode = keyof typeof SEVERITIES;

@@ -1,5 +1,14 @@
 import { unknownValue } from './nearest.js';
 
+/** A frontmatter key that a vault's config declares. Dots name a nested key. */
+export interface FieldSpec {
+  readonly key: string;
+  readonly description?: string;
+  readonly required?: boolean;
+  /** The only values allowed, in the order in which they sort. */
+  readonly values?: readonly (string | number | boolean)[];
+}
+
 export interface KindSpec {
   readonly name: string;
   readonly description: string;
@@ -9,6 +18,7 @@ export interface KindSpec {
   readonly seededLists?: readonly string[];
   /** Fields whose absence is a warning. */
   readonly expectedFields?: readonly string[];
+  readonly fields?: readonly FieldSpec[];
   /** Read in existing vaults, but never written. */
   readonly reserved?: boolean;
 }
@@ -27,6 +37,9 @@ export interface RelationSpec {
   readonly usualTarget?: string;
   readonly sameKind?: boolean;
   readonly needsWhy?: boolean;
+  /** The only kinds that may stand at each end. */
+  readonly from?: readonly string[];
+  readonly to?: readonly string[];
 }
 
 const KINDS: readonly KindSpec[] = [
@@ -98,6 +111,11 @@ export class Vocabulary {
     return [...this.relationsByName.keys()];
   }
 
+  /** The declared fields of every kind. A key that several kinds have comes once for each. */
+  get fields(): FieldSpec[] {
+    return this.kinds.flatMap((kind) => kind.fields ?? []);
+  }
+
   kind(name: string): KindSpec | undefined {
     return this.kindsByName.get(name.toLowerCase());
   }
@@ -127,6 +145,16 @@ export class Vocabulary {
 
 export function typeOf(relation: RelationSpec): string {
   return relation.type ?? relation.key;
+}
+
+/** Why a relation may not join these kinds, if it may not. A target that does not resolve has no kind. */
+export function endsFault(relation: RelationSpec, fromKind: string, toKind?: string): string | undefined {
+  const { from, to } = relation;
+  if (from && !from.includes(fromKind))
+    return `${typeOf(relation)} may start only at kind ${from.join(' or ')}, not at ${fromKind}.`;
+  if (to && toKind !== undefined && !to.includes(toKind))
+    return `${typeOf(relation)} may lead only to kind ${to.join(' or ')}, not to ${toKind}.`;
+  return undefined;
 }
 
 export const DEFAULT_VOCABULARY = new Vocabulary(KINDS, RELATIONS);

@@ -2,6 +2,7 @@
 import { didYouMean, nearest } from '../model/nearest.js';
 import { type Problem, problem } from '../model/problems.js';
 import { isRecord, ownField, quote, unique } from '../model/values.js';
+import { declaredFieldProblems } from './declared-fields.js';
 import { isCanonical, itemsOf, nameOf, namesOf } from './names.js';
 import type { Note } from './note.js';
 
@@ -120,6 +121,7 @@ export function fieldProblems(note: Note): Problem[] {
     ...kindProblems(note),
     ...identityProblems(note),
     ...missingFields(note, note.kind),
+    ...declaredFieldProblems(note, note.kind),
     ...valueProblems(note),
     ...unsortedKeysOf(note).map((key) =>
       problem(

@@ -12,6 +12,7 @@ import { canonicalKey } from '../notes/frontmatter.js';
 import { dictionaryOrder, itemsOf, namesOf } from '../notes/names.js';
 import type { Note } from '../notes/note.js';
 import { putNote } from './change-notes.js';
+import { requireAllowedFields } from './conformance.js';
 import type { Draft } from './draft.js';
 import { requireFreeSlug } from './new-slug.js';
 
@@ -89,6 +90,7 @@ function newFields(draft: Draft, slug: string, { kind, title, fields, agent }: N
       return [key, isNameList ? [...new Set(namesOf(value))].sort(dictionaryOrder) : value];
     }),
   );
+  requireAllowedFields(graph, spec.name, rest);
   const identity = {
     uid: rest.uid === undefined ? draft.mintUid() : requireFreeUid(graph, rest.uid),
     slug,
@@ -150,7 +152,10 @@ function withoutIdentity(
 export function patchFields(graph: Graph, original: Note, patch: Fields): Note {
   const plain: [string, unknown][] = [];
   let note = original;
-  for (const [name, value] of Object.entries(withoutIdentity(graph, note, checkedFields(graph, patch)))) {
+  const given = withoutIdentity(graph, note, checkedFields(graph, patch));
+  const kind = typeof given.kind === 'string' ? given.kind.toLowerCase() : note.kind;
+  if (kind !== undefined) requireAllowedFields(graph, kind, given, note);
+  for (const [name, value] of Object.entries(given)) {
     const relation = graph.vocabulary.relation(name);
     const key = relation && ownField(note.fields, name) === undefined ? keyFor(note, relation.key) : name;
     if (!relation || value === null) plain.push([key, value]);

@@ -12,6 +12,7 @@ import { nameOf } from '../notes/names.js';
 import { type Note, reasonsOf } from '../notes/note.js';
 import { putNote } from './change-notes.js';
 import { keyFor } from './concepts.js';
+import { requireAllowedEnds } from './conformance.js';
 import type { Draft } from './draft.js';
 
 /** A relation's far end: a node, or the text of a reference that does not resolve. */
@@ -50,6 +51,7 @@ export function withReason(graph: Graph, note: Note, end: End, reason: string): 
 
 function checkNewRelation(from: Concept, relation: RelationSpec, to: Concept, why: string | undefined): void {
   const type = typeOf(relation);
+  requireAllowedEnds(relation, from.note.kind, to.note.kind);
   if (relation.needsWhy && !why) {
     throw new VaultError(
       'invalid_arguments',

@@ -38,6 +38,7 @@ export async function runTool(name: string, args: unknown, deps: Deps): Promise<
   const tool = deps.tools.find((each) => each.name === name);
   if (!tool) throw unknownTool(name, deps.tools);
   const parsed = parseArguments(tool.input, args ?? {}, { toolName: name });
+  deps.vault.followConfig();
   await followSignals(deps.vault);
   const answer = await tool.run(parsed, deps);
   recordMtimes(deps.vault, answer);

@@ -1,21 +1,26 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import JSON5 from 'json5';
 import { z } from 'zod';
 import { messageOf, VaultError } from '../model/errors.js';
 import { didYouMean, nearest } from '../model/nearest.js';
-import { quote } from '../model/values.js';
+import { isRecord, quote } from '../model/values.js';
 import { DEFAULT_VOCABULARY, type Vocabulary } from '../model/vocabulary.js';
+import { buildVocabulary } from './build-vocabulary.js';
 import { DriftSettings, GeneratedSettings } from './map-settings.js';
 import { SIDECAR } from './sidecar.js';
+import { VocabularySettings } from './vocabulary-settings.js';
 
 const CONFIG_VERSION = 1;
+const LARGEST_CONFIG_BYTES = 256 * 1024;
 
 const ConfigFile = z.strictObject({
   $schema: z.string().optional(),
   version: z
     .literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade Ontovault`)
     .optional(),
-  vault: z.string().optional(),
+  vault: z.string().optional().describe('The folder of notes, from the folder that holds .ontology-atlas'),
+  ...VocabularySettings.shape,
   generated: GeneratedSettings.optional(),
   drift: DriftSettings.optional(),
 });
@@ -41,34 +46,61 @@ export function findConfigBase(from: string, top?: string): string | undefined {
   return [...upwards(from, top)].find((folder) => existsSync(configPath(folder)));
 }
 
+/** For editors. It says what may be typed, so it has the settings as they are before defaults and conversions. */
+export function configJsonSchema(): z.core.JSONSchema.BaseSchema {
+  const schema = z.toJSONSchema(ConfigFile, { io: 'input', target: 'draft-7' });
+  return {
+    ...schema,
+    title: 'Ontovault: .ontology-atlas/config.json',
+    allowComments: true,
+    allowTrailingCommas: true,
+  };
+}
+
+function settingsAt(path: readonly PropertyKey[]): string[] {
+  const inside = (schema: unknown, key: PropertyKey): unknown =>
+    isRecord(schema) &&
+    (isRecord(schema.properties) ? schema.properties[String(key)] : schema.additionalProperties);
+  const schema = path.reduce(inside, configJsonSchema());
+  return isRecord(schema) && isRecord(schema.properties) ? Object.keys(schema.properties) : [];
+}
+
 function describe(issue: z.core.$ZodIssue): string {
-  if (issue.code !== 'unrecognized_keys') return `${issue.path.join('.') || 'the file'}: ${issue.message}.`;
-  const key = issue.keys[0] ?? '';
-  const hint = issue.path.length === 0 ? didYouMean(nearest(key, Object.keys(ConfigFile.shape))) : '';
+  if (issue.code !== 'unrecognized_keys') {
+    const message = issue.code === 'invalid_key' ? issue.issues[0]?.message : issue.message;
+    return `${issue.path.join('.') || 'the file'}: ${message}.`;
+  }
+  const [key, allowed] = [issue.keys[0] ?? '', settingsAt(issue.path)];
+  const hint = didYouMean(nearest(key, allowed)) || ` Allowed: ${allowed.join(', ')}.`;
   return `${quote([...issue.path, key].join('.'))} is not a setting.${hint}`;
 }
 
-function readSettings(file: string): Config['settings'] {
-  let json: unknown;
+/** As JSON5, because people put comments and trailing commas in a config file. */
+function readJson(file: string): unknown {
   try {
-    json = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    if (statSync(file).size > LARGEST_CONFIG_BYTES)
+      throw new Error(`it is over ${LARGEST_CONFIG_BYTES / 1024} KB`);
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    return text.trim() === '' ? {} : JSON5.parse(text);
   } catch (error) {
     throw new VaultError(
       'invalid_arguments',
-      `${file} cannot be read as JSON: ${messageOf(error)}. Correct or remove it.`,
+      `${file} cannot be read as JSON in UTF-8: ${messageOf(error).replace(/^JSON5: /, '')}. Correct or remove it.`,
     );
   }
-  const { data, error } = ConfigFile.safeParse(json);
-  if (error)
-    throw new VaultError(
-      'invalid_arguments',
-      `${file} is not valid. ${error.issues.map(describe).join(' ')}`,
-    );
-  return data;
 }
 
 /** The config in `base`, or the defaults if it has none. */
 export function loadConfig(base: string): Config {
   const file = configPath(base);
-  return { base, settings: existsSync(file) ? readSettings(file) : {}, vocabulary: DEFAULT_VOCABULARY };
+  if (!existsSync(file)) return { base, settings: {}, vocabulary: DEFAULT_VOCABULARY };
+  const invalid = (why: string): VaultError =>
+    new VaultError('invalid_arguments', `${file} is not valid. ${why}`);
+  const { data: settings, error } = ConfigFile.safeParse(readJson(file));
+  if (error) throw invalid(error.issues.slice(0, 5).map(describe).join(' '));
+  try {
+    return { base, settings, vocabulary: buildVocabulary(settings) };
+  } catch (fault) {
+    throw fault instanceof VaultError ? invalid(fault.message) : fault;
+  }
 }

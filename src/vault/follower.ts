@@ -14,12 +14,15 @@ import type { Roots } from './roots.js';
 import { eventsAreReliable, Watcher } from './watcher.js';
 
 export interface VaultEvent {
+  readonly graph: Graph;
   /** The notes whose files changed. */
   readonly changed: readonly Slug[];
   /** Those, and the notes whose edges or names they affect. */
   readonly affected: ReadonlySet<Slug>;
   /** Whether a node came, went or was retitled. */
   readonly listChanged: boolean;
+  /** Whether config.json has new kinds, relations, fields or rules. `graph` is then a new object. */
+  readonly vocabularyChanged: boolean;
 }
 
 export interface FollowOptions {
@@ -33,8 +36,8 @@ export const CACHE_AFTER = { notes: 500, share: 0.05 };
 const CACHE_DELAY_MS = 200;
 
 export class Follower {
-  readonly graph: Graph;
-  private readonly mirror: Mirror;
+  graph: Graph;
+  private mirror: Mirror;
   private readonly watcher: Watcher | undefined;
   private readonly listeners = new Set<(event: VaultEvent) => void>();
   /** Paths to read again, whatever the watcher says. */
@@ -45,7 +48,7 @@ export class Follower {
   private saving: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly roots: Roots,
+    private roots: Roots,
     private readonly options: FollowOptions,
   ) {
     this.graph = new Graph(roots.config.vocabulary);
@@ -63,7 +66,16 @@ export class Follower {
   }
 
   get hasNews(): boolean {
-    return this.doubted.size > 0 || (this.watcher?.hasNews ?? true);
+    return this.hasNewVocabulary || this.doubted.size > 0 || (this.watcher?.hasNews ?? true);
+  }
+
+  private get hasNewVocabulary(): boolean {
+    return this.graph.vocabulary !== this.roots.config.vocabulary;
+  }
+
+  /** Has the next catch-up read notes by this config. */
+  adopt(roots: Roots): void {
+    this.roots = roots;
   }
 
   subscribe(listener: (event: VaultEvent) => void): () => void {
@@ -77,6 +89,7 @@ export class Follower {
   }
 
   catchUp(): void {
+    if (this.hasNewVocabulary) this.reload();
     if (!this.isLoaded) this.restore(loadNoteCache(this.roots));
     const news = this.watcher?.take();
     const paths = new Set([...this.doubted, ...(news?.paths ?? [])]);
@@ -109,6 +122,16 @@ export class Follower {
     await this.saving;
   }
 
+  /** Which keys are relations depends on the vocabulary, so every note is read again, into a new graph. */
+  private reload(): void {
+    const graph = new Graph(this.roots.config.vocabulary);
+    const mirror = new Mirror(this.roots.vault, graph);
+    const former = this.graph.notes.map(({ slug }) => [slug, undefined] as const);
+    const changes = new Map([...former, ...mirror.sweep()]);
+    [this.graph, this.mirror] = [graph, mirror];
+    this.publish(changes, true);
+  }
+
   /** The cached notes are only a starting point: the sweep that follows corrects them like any others. */
   private restore(cached: readonly CachedNote[]): void {
     if (cached.length === 0 || this.graph.notes.length > 0) return;
@@ -120,8 +143,8 @@ export class Follower {
     for (const { note, stamp } of cached) this.mirror.stamps.set(note.slug, stamp);
   }
 
-  private publish(changes: Changes): void {
-    const isNews = this.isLoaded && changes.size > 0;
+  private publish(changes: Changes, vocabularyChanged = false): void {
+    const isNews = vocabularyChanged || (this.isLoaded && changes.size > 0);
     const listed = (note: Note | undefined): string | undefined => note?.kind && note.title;
     const listChanged =
       isNews && [...changes].some(([slug, note]) => listed(note) !== listed(this.graph.get(slug)?.note));
@@ -130,7 +153,13 @@ export class Follower {
     this.cacheSoon(changes.size);
     if (isNews)
       for (const listener of this.listeners)
-        listener({ changed: [...changes.keys()], affected, listChanged });
+        listener({
+          graph: this.graph,
+          changed: [...changes.keys()],
+          affected,
+          listChanged,
+          vocabularyChanged,
+        });
   }
 
   /** A single command ends before a timer would fire, so for it the timer keeps the process alive. */
@@ -146,8 +175,9 @@ export class Follower {
   private saveCache(): void {
     clearTimeout(this.cacheTimer);
     this.cacheTimer = undefined;
-    // The graph may be showing bytes that are not on the disk.
-    if (this.doubted.size > 0) return;
+    // The graph may be showing bytes that are not on the disk, or be of another config than the one that keys the cache.
+    if (this.doubted.size > 0 || this.hasNewVocabulary) return;
+    const { roots } = this;
     this.changesSinceCache = 0;
     const digests = digestsOf(this.graph);
     const notes = this.graph.notes.flatMap(({ slug, note }, i) => {
@@ -155,6 +185,6 @@ export class Follower {
       return digest ? { note, digest, stamp: this.mirror.stamps.get(slug) } : [];
     });
     // A vault that cannot be written to still works, only without a cache.
-    this.saving = this.saving.then(() => saveNoteCache(this.roots, notes)).catch(() => undefined);
+    this.saving = this.saving.then(() => saveNoteCache(roots, notes)).catch(() => undefined);
   }
 }

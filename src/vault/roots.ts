@@ -59,7 +59,7 @@ function stated(argument: string | undefined, variable: string | undefined, cwd:
 }
 
 /** The nearest config inside the repository, unless it names another vault, whose generated files are not ours to replace. */
-function configFor(vault: string, repo: string): Config {
+export function configFor(vault: string, repo: string): Config {
   const config = loadConfig(findConfigBase(vault, isInside(repo, vault) ? repo : vault) ?? repo);
   const named = resolve(config.base, config.settings.vault ?? vault);
   return existsSync(named) && realpathSync(named) !== vault ? loadConfig(vault) : config;

@@ -7,6 +7,7 @@ import type { Plan, Seed } from '../plans/plan.js';
 import { logActivity } from './activity.js';
 import { applyPlan, readJournal, recover } from './apply.js';
 import { type Disk, realDisk } from './disk.js';
+import { ConfigFollower } from './follow-config.js';
 import { Follower, type VaultEvent } from './follower.js';
 import { nextChangeId, pruneHistory } from './history.js';
 import { lockForReading, lockForWriting, type Release } from './lock.js';
@@ -53,22 +54,34 @@ export class Vault {
   readonly readOnly: boolean;
   readonly mtimes = new MtimeLedger();
   private readonly disk: Disk;
+  private readonly config: ConfigFollower;
   private readonly follower: Follower;
   private queue: Promise<unknown> = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    readonly roots: Roots,
+    roots: Roots,
     private readonly options: VaultOptions = {},
   ) {
     this.readOnly = options.readOnly ?? false;
     this.disk = options.disk ?? realDisk;
     const onNews = options.watch ? () => this.readSoon() : undefined;
+    this.config = new ConfigFollower(roots);
     this.follower = new Follower(roots, { onNews, writesCache: !this.readOnly });
   }
 
   private get graph(): Graph {
     return this.follower.graph;
+  }
+
+  get roots(): Roots {
+    return this.config.roots;
+  }
+
+  /** Brings `roots.config` up to date with config.json, and throws if that is faulty. */
+  followConfig(): void {
+    this.config.follow();
+    this.follower.adopt(this.roots);
   }
 
   get skipped(): readonly Skipped[] {
@@ -94,6 +107,7 @@ export class Vault {
   read(): Promise<Graph> {
     return this.inTurn(async () => {
       await letEventsArrive();
+      this.followConfig();
       if (this.follower.hasNews) await this.catchUpAsReader();
       return this.graph;
     });
@@ -141,6 +155,7 @@ export class Vault {
       try {
         this.recover();
         await letEventsArrive();
+        this.followConfig();
         this.follower.catchUp();
         return await work(this.graph);
       } finally {

@@ -61,6 +61,7 @@ function reportLines(session: Session, report: ValidationReport): Line[] {
     ...(report.interruptedChanges ?? []).map(({ record, message, kept }) =>
       note(at(record), `${message} Files: ${kept.join(', ')}`),
     ),
+    ...warningLines(report.ruleWarnings),
     `${plural(report.scanned, 'note')}: ${plural(errors, 'error')}, ${plural(issues.length - errors, 'warning')}`,
   ];
 }

@@ -113,7 +113,7 @@ export async function followSignals(vault: Vault): Promise<void> {
   const graph = await vault.read();
   index.rollUp(graph);
   if (!index.isFollowing)
-    vault.subscribe(({ changed }) => index.isMovedBy(graph, changed) && index.rollUp(graph));
+    vault.subscribe((event) => index.isMovedBy(event.graph, event.changed) && index.rollUp(event.graph));
   index.isFollowing = true;
 }
 

@@ -43,7 +43,9 @@ export function warningsOn(
   computed: ComputedKeys = {},
 ): string[] {
   const warnings = parts.flatMap((part) => [
-    ...unknownKeys(graph, part, computed).map(({ key }) => `No node has the key ${quote(key.text)}.`),
+    ...unknownKeys(graph, part, computed).map(
+      ({ key, suggestion }) => `No node has the key ${quote(key.text)}.${didYouMean(suggestion)}`,
+    ),
     ...comparisonsOf(part).flatMap((comparison) => unorderedValues(graph, comparison, computed)),
   ]);
   return unique(warnings).slice(0, MOST_NAMED);

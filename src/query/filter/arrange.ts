@@ -5,13 +5,15 @@ import type { Concept } from '../../graph/vertex.js';
 import { type Key, scalarsOf } from './keys.js';
 import { numberOf, periodOf, type Scalar } from './scalars.js';
 
-/** Numbers come first, then dates, then text. */
+/** Values that the vocabulary lists come first, then numbers, then dates, then text. */
 interface Rank {
   readonly tier: number;
   readonly value: number | string;
 }
 
-function rankOf(value: Scalar): Rank {
+function rankOf({ listed }: Key, value: Scalar): Rank {
+  const place = listed?.findIndex((each) => fold(each) === fold(String(value))) ?? -1;
+  if (place >= 0) return { tier: -1, value: place };
   const number = numberOf(value);
   if (number !== undefined) return { tier: 0, value: number };
   const period = periodOf(value);
@@ -44,7 +46,12 @@ export function sortConcepts(concepts: readonly Concept[], by: readonly SortKey[
   if (by.length === 0) return concepts;
   const rows = concepts.map((concept) => ({
     concept,
-    ranks: by.map(({ key }) => scalarsOf(key, concept).slice(0, 1).map(rankOf)[0]),
+    ranks: by.map(
+      ({ key }) =>
+        scalarsOf(key, concept)
+          .slice(0, 1)
+          .map((value) => rankOf(key, value))[0],
+    ),
   }));
   rows.sort((a, b) => {
     let order = 0;
@@ -70,7 +77,7 @@ export function groupConcepts(concepts: readonly Concept[], key: Key): Group[] {
       const id = value === null ? null : fold(String(value));
       const members = groups.get(id)?.members;
       if (!members)
-        groups.set(id, { value, members: [concept], rank: value === null ? undefined : rankOf(value) });
+        groups.set(id, { value, members: [concept], rank: value === null ? undefined : rankOf(key, value) });
       else if (members.at(-1) !== concept) members.push(concept);
     }
   }

@@ -1,6 +1,8 @@
 // What a key stands for: a fact of the node, a relation, a computed value or any frontmatter.
+import { unknownValue } from '../../model/nearest.js';
 import { fold } from '../../model/slug.js';
 import { isRecord, unique } from '../../model/values.js';
+import type { FieldSpec } from '../../model/vocabulary.js';
 import type { Graph } from '../../graph/graph.js';
 import { normalizeSourcePath } from '../../graph/ownership.js';
 import { type Concept, endOf } from '../../graph/vertex.js';
@@ -26,6 +28,8 @@ export interface Key {
   readonly has?: Predicate;
   /** Its numbers are milliseconds since 1970. */
   readonly isTime?: boolean;
+  /** The values that the vocabulary lists for it, in order. */
+  readonly listed?: readonly string[];
 }
 
 export function scalarsOf(key: Key, concept: Concept): Scalar[] {
@@ -103,6 +107,36 @@ const FACTS = new Map<string, (graph: Graph) => Key>(
 /** Keys that Ontovault reads or writes, and so are no slip even while no note has them. */
 const USUAL_KEYS = ['aliases', 'created_by', 'description', 'former_slugs', 'merged_uids', 'relation_notes'];
 
+/** Whether frontmatter or a filter gives this key a meaning that a vault cannot change. */
+export function isOwnKey(name: string): boolean {
+  return [...FACTS.keys(), ...USUAL_KEYS, 'tag', 'signals', 'and', 'or', 'not'].includes(name.toLowerCase());
+}
+
+function declarationsOf(graph: Graph, name: string): FieldSpec[] {
+  return graph.vocabulary.fields.filter(({ key }) => fold(key) === fold(name));
+}
+
+function frontmatterKey(graph: Graph, name: string): Key {
+  const read = fieldReader(name);
+  const key: Key = { read: ({ note }) => read(note.fields) };
+  const listed = unique(declarationsOf(graph, name).flatMap(({ values = [] }) => values.map(String)));
+  if (listed.length === 0) return key;
+  // Where some kind may hold any value, no value is a slip.
+  const isClosed = graph.vocabulary.kinds.every(
+    ({ reserved, fields = [] }) =>
+      reserved || fields.some((each) => each.values && fold(each.key) === fold(name)),
+  );
+  const equals = (text: string): Predicate => {
+    const isWanted = equalTo(text);
+    const test: Predicate = (concept) => scalarsOf(key, concept).some(isWanted);
+    // As with kinds, a value that notes have can be asked for, so that they can be found and mended.
+    if (isClosed && !listed.some(isWanted) && !graph.concepts.some(test))
+      throw unknownValue(name, text, listed);
+    return test;
+  };
+  return { ...key, listed, equals };
+}
+
 function relationKey(graph: Graph, via: string, single: boolean | undefined): Key {
   return {
     read: ({ out }) => {
@@ -130,14 +164,15 @@ function fixedKey(graph: Graph, name: string, computed: ComputedKeys): Key | und
 }
 
 export function keyOf(graph: Graph, name: string, computed: ComputedKeys): Key {
-  const read = fieldReader(name);
-  return fixedKey(graph, name, computed) ?? { read: ({ note }) => read(note.fields) };
+  return fixedKey(graph, name, computed) ?? frontmatterKey(graph, name);
 }
 
 export function isKnownKey(graph: Graph, name: string, computed: ComputedKeys): boolean {
   if (fixedKey(graph, name, computed) || USUAL_KEYS.includes(name.toLowerCase())) return true;
   const { read } = keyOf(graph, name, computed);
-  return graph.concepts.some((concept) => read(concept) !== undefined);
+  return (
+    declarationsOf(graph, name).length > 0 || graph.concepts.some((concept) => read(concept) !== undefined)
+  );
 }
 
 const DEEPEST_SUGGESTED_KEY = 3;
@@ -157,6 +192,7 @@ function addPaths(paths: Set<string>, value: unknown, above = '', depth = 1): vo
 export function knownKeys(graph: Graph, computed: ComputedKeys): string[] {
   const used = new Set<string>();
   for (const { note } of graph.concepts) addPaths(used, note.fields);
-  const { relationNames } = graph.vocabulary;
+  const { relationNames, fields } = graph.vocabulary;
+  for (const { key } of fields) used.add(key);
   return unique([...FACTS.keys(), ...relationNames, ...Object.keys(computed), ...used, ...USUAL_KEYS]);
 }

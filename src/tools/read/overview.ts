@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { sortedRecord } from '../../model/values.js';
 import { PRODUCT } from '../../model/version.js';
 import { Census } from '../../graph/census.js';
+import { ANSWER_BYTES, fit } from '../budget.js';
 import { defineTool, READS } from '../tool.js';
 
 export const connectionInfo = defineTool({
@@ -32,18 +33,22 @@ export const connectionInfo = defineTool({
 
 export const listKinds = defineTool({
   name: 'list_kinds',
-  description: 'How many nodes the vault has, by kind.',
+  description:
+    'How many nodes the vault has, by kind, and any kinds, relations, fields and rules of its own.',
   input: z.object({}),
   annotations: READS,
   async run(_, { vault }) {
     const graph = await vault.read();
     const { byKind, referencedOnly } = graph.view(Census);
     const [total, referencedOnlyTotal] = [graph.concepts.length, referencedOnly.entries.size];
+    const { kinds, relations, fields, rules } = vault.roots.config.settings;
+    const own = (kinds ?? relations ?? fields ?? rules) && { kinds, relations, fields, rules };
     return {
       total,
       byKind: sortedRecord(byKind.entries),
       referencedOnlyTotal,
       conceptsIncludingReferenced: total + referencedOnlyTotal,
+      vocabulary: own && fit(own, ANSWER_BYTES / 2, 'The resource ontovault://schema has it all.'),
     };
   },
 });

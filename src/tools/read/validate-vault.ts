@@ -4,6 +4,7 @@ import { pathOfSlug } from '../../model/slug.js';
 import { groupBy, sortedRecord, unique, unlessEmpty } from '../../model/values.js';
 import { findPathDrift, type PathClaim } from '../../code/path-drift.js';
 import type { Graph } from '../../graph/graph.js';
+import { ruleDoubts } from '../../graph/rules.js';
 import { allProblems, hasError, type NoteProblems } from '../../graph/validate.js';
 import { lineOf } from '../../notes/locate.js';
 import { interruptedChanges } from '../../vault/history.js';
@@ -26,6 +27,7 @@ export type ValidationReport = Answer & {
   problems: ProblemRow[];
   summary: Answer & { problemFiles: number; errorFiles: number };
   pathDrift: Answer & { drifts: DriftRow[] };
+  ruleWarnings?: readonly string[];
   skipped?: readonly Skipped[];
   interruptedChanges?: Readonly<ReturnType<typeof interruptedChanges>>;
 };
@@ -103,6 +105,7 @@ export function validationReport(vault: Vault, graph: Graph, request: ReportRequ
     ...pageFields(page),
     summary: summarize(rows),
     pathDrift: pathDrift(graph, request),
+    ruleWarnings: unlessEmpty(ruleDoubts(graph).slice(0, 5)),
     skipped: unlessEmpty(skipped.rows),
     skippedCount: skipped.pagination.hasMore ? vault.skipped.length : undefined,
     interruptedChanges: unlessEmpty(interruptedChanges(vault.roots.vault).slice(0, 3)),

@@ -5,6 +5,7 @@ import { type Slug, slugOfPath } from '../../model/slug.js';
 import { quote, unlessEmpty } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
 import { type Note, revisionOf } from '../../notes/note.js';
+import { breachesIn, newBreaches } from '../../plans/conformance.js';
 import { renderDiff } from '../../plans/diff.js';
 import { type Draft, drafting } from '../../plans/draft.js';
 import { type Plan, planIdOf, type Seed, seedOfPlanId } from '../../plans/plan.js';
@@ -163,7 +164,12 @@ export async function writePlan(
 /** The same for a tool that plans by changing notes in a draft. */
 export function write(call: WriteCall, work: (draft: Draft) => Outcome): Promise<Answer> {
   return writePlan(call, (graph, seed) => {
-    const { plan, result } = drafting(graph, seed, (draft) => ({ ...work(draft), warnings: draft.warnings }));
-    return { ...result, plan };
+    const { plan, result } = drafting(graph, seed, (draft) => ({
+      outcome: work(draft),
+      said: draft.warnings,
+      breaches: breachesIn(draft),
+    }));
+    const { outcome, said, breaches } = result;
+    return { ...outcome, warnings: [...said, ...newBreaches(graph, breaches, said)], plan };
   });
 }
