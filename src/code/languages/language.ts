@@ -5,7 +5,7 @@ import type { Skipped } from '../scan/source-tree.js';
 
 export type LanguageId = 'typescript' | 'javascript' | 'python' | 'go' | 'rust' | 'java';
 export type ImportKind = 'static' | 'dynamic' | 'require' | 'reexport' | 'side';
-export type ImportUsage = 'value' | 'type_only' | 'unknown';
+export type ImportUsage = 'value' | 'type_only';
 
 /** An import as the file has it. */
 export interface Import {

@@ -44,7 +44,6 @@ export class SourceText {
       .replace(/[;,] \}/g, ' }')
       .replace(/ ?[;:={]? ?$/, '')
       .trim();
-    // A slice would keep the whole file's text alive for as long as the facts are.
-    return Buffer.from(shorten(line, LONGEST_SIGNATURE)).toString();
+    return shorten(line, LONGEST_SIGNATURE);
   }
 }

@@ -59,6 +59,12 @@ export function spanOf(node: Node): Span {
   return { start: node.startIndex, end: node.endIndex };
 }
 
+/** Left to cut its own input, the runtime may cut a surrogate pair in two, and then sees a syntax error. */
+function chunkAt(text: string, start: number): string {
+  const end = start + 4096;
+  return text.slice(start, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
+}
+
 export function treeSitterParser(reader: SyntaxReader): Parser {
   let loading: Promise<TreeSitter> | undefined;
   return {
@@ -66,7 +72,7 @@ export function treeSitterParser(reader: SyntaxReader): Parser {
       const parser = await (loading ??= loadParser(reader.language));
       const roots: Node[] = [];
       const parse = (code: string): Node => {
-        const root = parser.parse(code)?.rootNode;
+        const root = parser.parse((index) => chunkAt(code, index))?.rootNode;
         if (!root) throw new Error('The parser gave no tree.');
         roots.push(root);
         return root;

@@ -73,7 +73,8 @@ export async function readFacts(language: Language, path: string, bytes: Buffer)
   const refusal = parser.refusalOf?.(path, text);
   if (refusal) return { refusal };
   try {
-    return { facts: await parser.parse(path, text, factsOf) };
+    // Through JSON, so that fresh facts equal cached ones, and no slice of the text keeps all of it alive.
+    return { facts: JSON.parse(JSON.stringify(await parser.parse(path, text, factsOf))) as FileFacts };
   } catch (error) {
     if (error instanceof RangeError) return { refusal: { reason: 'too-deep' } };
     return { refusal: { reason: 'unreadable', detail: shorten(messageOf(error), 200) } };

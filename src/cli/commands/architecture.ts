@@ -1,0 +1,84 @@
+import { groupBy, plural } from '../../model/values.js';
+import { findProfiles, readProfile } from '../../code/architecture/profile.js';
+import { briefOf, inspect, type Inspection } from '../../tools/code/inspect-architecture.js';
+import { progressOn } from '../progress.js';
+import { coverageLines, type Locate, locator } from '../scan-lines.js';
+import { type Line, type Session, styled } from '../session.js';
+
+export interface ArchitectureOptions {
+  readonly allowUnknown?: boolean;
+  readonly maxFiles: number;
+}
+
+const VIOLATED = 1;
+const UNKNOWN = 3;
+const MOST_DOUBTS = 20;
+const STYLES = { conforms: 'green', violated: 'red', unknown: 'yellow' } as const;
+
+function doubtLines({ profile, conformance, source }: Inspection, at: Locate): Line[] {
+  const { unmapped, unruled, unresolved, emptyRoles, roleless } = conformance;
+  const note = `${profile.note}.md`;
+  const doubts = [
+    ...(source.filesScanned === 0 ? [[note, 'No source file is in scope_paths.']] : []),
+    ...emptyRoles.map((id) => [note, `role_${id} matches no file in scope.`]),
+    ...[...groupBy(unruled, ({ fromRole }) => fromRole)].map(([id, edges]) => [
+      note,
+      `${id} has no rule, and imports ${[...groupBy(edges, ({ toRole }) => toRole).keys()].join(', ')}. Add allow_${id}.`,
+    ]),
+    ...unmapped.map(({ from, to, line }) => [
+      at(from, line),
+      `${at(roleless.has(from) ? from : to)} has no role.`,
+    ]),
+    ...unresolved.map(({ from, line, spec }) => [at(from, line), `${spec} is not found.`]),
+  ];
+  return [
+    ...doubts
+      .slice(0, MOST_DOUBTS)
+      .map(([place, text]): Line => [`${place}: `, styled('yellow', 'unknown'), `: ${text}`]),
+    ...(doubts.length > MOST_DOUBTS
+      ? [styled('dim', `${doubts.length - MOST_DOUBTS} more could not be judged.`)]
+      : []),
+    ...(source.coverage.complete ? [] : coverageLines(source.coverage, at)),
+  ];
+}
+
+function inspectionLines(inspection: Inspection, at: Locate): Line[] {
+  const { profile, conformance, source } = inspection;
+  const { status, violations, roleEdges } = conformance;
+  const crossing = roleEdges.reduce((sum, { count }) => sum + count, 0);
+  return [
+    ...violations.map(({ from, line, to, fromRole, toRole, rule }): Line => [
+      `${at(from, line)}: `,
+      styled('red', 'error'),
+      `: ${fromRole} may not import ${toRole} (${at(to)}) `,
+      styled('dim', `[${rule}]`),
+    ]),
+    ...doubtLines(inspection, at),
+    [
+      `${profile.slug}: `,
+      styled(STYLES[status], status),
+      `. ${plural(source.filesScanned, 'file')}, ${plural(crossing, 'import')} between roles, ${plural(violations.length, 'violation')}`,
+    ],
+  ];
+}
+
+/** Without a name, every profile is checked. */
+export async function checkArchitecture(
+  session: Session,
+  name: string | undefined,
+  options: ArchitectureOptions,
+): Promise<void> {
+  const { vault } = session;
+  const deps = { vault, progress: progressOn(session.terminal.stderr) };
+  const inspections: Inspection[] = [];
+  for (const profile of findProfiles(await vault.read(), name).map(readProfile))
+    inspections.push(await inspect(deps, profile, options));
+  const has = (status: string): boolean =>
+    inspections.some(({ conformance }) => conformance.status === status);
+  const status = ['violated', 'unknown'].find(has) ?? 'conforms';
+  session.show({ status, profiles: inspections.map((each) => briefOf(each, Infinity)) }, () =>
+    inspections.flatMap((each) => inspectionLines(each, locator(session))),
+  );
+  if (status === 'violated') session.exitCode = VIOLATED;
+  else if (status === 'unknown' && !options.allowUnknown) session.exitCode = UNKNOWN;
+}

@@ -1,0 +1,130 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { plural } from '../../model/values.js';
+import type { FileEdge, ImportGraph } from '../../code/imports/edges.js';
+import { moduleEdges } from '../../code/imports/modules.js';
+import { type Observed, reconcile, type Reconciliation } from '../../code/imports/reconcile.js';
+import type { Link } from '../../code/imports/tally.js';
+import { isWithin } from '../../code/scan/paths.js';
+import { edgesAround } from '../../tools/code/import-focus.js';
+import { fullAnswer, observeImports, pathInScan } from '../../tools/code/infer-imports.js';
+import { importCoverage } from '../../tools/code/scanning.js';
+import { isInside } from '../../vault/roots.js';
+import { progressOn } from '../progress.js';
+import { table } from '../render.js';
+import { coverageLines, type Locate, locator } from '../scan-lines.js';
+import { type Line, type Session, styled } from '../session.js';
+
+export interface ImportsOptions {
+  readonly only?: string[];
+  readonly ignore?: string[];
+  readonly maxFiles: number;
+  readonly all?: boolean;
+}
+
+const FIRST_ROWS = 20;
+
+interface Layout {
+  readonly at: Locate;
+  readonly most: number;
+}
+
+function section(title: string, rows: readonly string[][], { most }: Layout): Line[] {
+  if (rows.length === 0) return [];
+  const more = rows.length > most ? [styled('dim', `${rows.length - most} more. Add --all.`)] : [];
+  return [styled('bold', `${title} (${rows.length})`), ...table(rows.slice(0, most), ['cyan']), ...more, ''];
+}
+
+function unresolvedLines(unresolved: ImportGraph['unresolved'], layout: Layout): Line[] {
+  const rows = unresolved.map(({ from, line, spec, reason }) => [layout.at(from, line), spec, reason]);
+  return section('Imports that could not be followed', rows, layout);
+}
+
+function overviewLines(modules: readonly Link[], reconciliation: Reconciliation, layout: Layout): Line[] {
+  const { inBoth, inCodeMissingFromVault, inVaultNotInCode, notJudgeableByImports } = reconciliation;
+  const linkRow = ({ from, to, count, evidence: [first] }: Link): string[] => [
+    `${from} -> ${to}`,
+    plural(count, 'import'),
+    first ? layout.at(first.from, first.line) : '',
+  ];
+  return [
+    ...section('Between modules', modules.map(linkRow), layout),
+    ...section('In the code and in the vault', inBoth.map(linkRow), layout),
+    ...section('Only in the code', inCodeMissingFromVault.map(linkRow), layout),
+    ...section(
+      'Only in the vault',
+      inVaultNotInCode.map(({ from, to }) => [`${from} -> ${to}`]),
+      layout,
+    ),
+    ...section(
+      'Declared, and imports cannot tell',
+      notJudgeableByImports.map(({ from, to, reason }) => [`${from} -> ${to}`, reason]),
+      layout,
+    ),
+  ];
+}
+
+function showFocus(session: Session, observed: Observed, focusPath: string, layout: Layout): void {
+  const { scan, imports } = observed;
+  const own = <T extends { from: string }>(rows: readonly T[]): T[] =>
+    rows.filter(({ from }) => isWithin(focusPath, from));
+  const row = ({ from, to, line, kind, importUsage, condition }: FileEdge): string[] => [
+    layout.at(from, line),
+    layout.at(to),
+    [kind, importUsage === 'type_only' && 'types only', condition && `if ${condition}`]
+      .filter(Boolean)
+      .join(', '),
+  ];
+  const answer = {
+    focusPath,
+    ...edgesAround(observed, focusPath),
+    externalImports: own(imports.external),
+    unresolved: own(imports.unresolved),
+    coverage: importCoverage(scan, imports, layout.most),
+  };
+  session.show(answer, ({ incoming, outgoing, externalImports, unresolved, coverage }) => [
+    ...section('Imported by', incoming.map(row), layout),
+    ...section('Imports', outgoing.map(row), layout),
+    ...section(
+      'Imports from outside',
+      externalImports.map(({ from, line, spec }) => [layout.at(from, line), spec]),
+      layout,
+    ),
+    ...unresolvedLines(unresolved, layout),
+    ...coverageLines(coverage, layout.at),
+    `${layout.at(focusPath)}: ${incoming.length} incoming, ${outgoing.length} outgoing`,
+  ]);
+}
+
+/** A path as the shell would complete it, if the repository has that; else one from the repository's root. */
+function fromHere(session: Session, path: string): string {
+  const near = resolve(session.terminal.cwd, path);
+  const real = existsSync(near) ? realpathSync(near) : undefined;
+  return real !== undefined && isInside(session.vault.roots.repo, real) ? real : path;
+}
+
+export async function showImports(
+  session: Session,
+  path: string | undefined,
+  options: ImportsOptions,
+): Promise<void> {
+  const { vault } = session;
+  const { only, ignore, maxFiles } = options;
+  const layout = { at: locator(session), most: options.all ? Infinity : FIRST_ROWS };
+  const focus =
+    path === undefined ? undefined : pathInScan(vault.roots.repo, fromHere(session, path), 'The path');
+  const observed = await observeImports(
+    { vault, progress: progressOn(session.terminal.stderr) },
+    { sourceFolders: only?.map((each) => fromHere(session, each)), ignore, maxFiles },
+  );
+  if (focus !== undefined) return showFocus(session, observed, focus, layout);
+  const { scan, imports } = observed;
+  const modules = moduleEdges(imports.edges, observed.moduleOf);
+  const reconciliation = reconcile(await vault.read(), observed);
+  session.show(fullAnswer(observed, modules, reconciliation), () => [
+    ...overviewLines(modules, reconciliation, layout),
+    ...unresolvedLines(imports.unresolved, layout),
+    ...coverageLines(importCoverage(scan, imports, layout.most), layout.at),
+    `${plural(scan.files.length, 'file')}, ${plural(imports.edges.length, 'edge')} between them, ${plural(imports.external.length, 'import')} from outside`,
+  ]);
+}

@@ -1,0 +1,135 @@
+// The vault's declared dependencies, set against the imports between the files that its concepts own.
+import { groupBy } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { type Concept, compareEdges, type Edge, endOf } from '../../graph/vertex.js';
+import { languageOf } from '../languages/index.js';
+import { unreadLanguageOf } from '../scan/classify.js';
+import { unreadPaths } from '../scan/coverage.js';
+import type { Scan } from '../scan/scan.js';
+import type { FileEdge, ImportGraph } from './edges.js';
+import { Holders } from './holders.js';
+import type { ModuleOf } from './modules.js';
+import { crossings, type Link, strongestFirst, tally } from './tally.js';
+
+/** An end that no concept owns is named by its module's path, and listed in `absentEndpoints`. */
+export interface Candidate extends Link {
+  readonly absentEndpoints?: readonly string[];
+}
+
+interface Declared {
+  readonly from: string;
+  readonly to: string;
+}
+
+type Doubt = 'target-not-found' | 'no-source' | 'not-fully-read' | 'different-languages';
+
+export interface Reconciliation {
+  readonly inBoth: readonly Link[];
+  readonly inCodeMissingFromVault: readonly Candidate[];
+  readonly inCodeMissingEndpointAbsent: readonly Candidate[];
+  readonly inVaultNotInCode: readonly Declared[];
+  readonly notJudgeableByImports: readonly (Declared & { readonly reason: Doubt })[];
+}
+
+export interface Observed {
+  readonly scan: Scan;
+  readonly imports: ImportGraph;
+  readonly moduleOf: ModuleOf;
+  /** The scan's root, from the repository's. */
+  readonly prefix: string;
+}
+
+function dependenciesOf(concept: Concept): Edge[] {
+  return concept.out.filter(({ via }) => via === 'dependencies');
+}
+
+/** The source files that count for a concept. */
+interface Holding {
+  /** Languages that can import each other share a resolver, so that stands for them. */
+  readonly families: Set<unknown>;
+  isRead: boolean;
+}
+
+function holdingsOf({ scan, imports }: Observed, holders: Holders): Map<Concept, Holding> {
+  const read = new Set(scan.files.map(({ path }) => path));
+  const doubted = [...unreadPaths(scan), ...imports.unresolved.map(({ from }) => from)];
+  for (const path of doubted) read.delete(path);
+  const sources = scan.tree.files
+    .map(({ path }) => path)
+    .filter((path) => languageOf(path) ?? unreadLanguageOf(path));
+  const holdings = new Map<Concept, Holding>();
+  for (const [owner, paths] of groupBy([...sources, ...doubted], (path) => holders.ownerOf(path))) {
+    for (const concept of owner ? holders.of(owner) : []) {
+      const holding = holdings.get(concept) ?? { families: new Set(), isRead: true };
+      for (const path of paths) holding.families.add(languageOf(path)?.resolver ?? unreadLanguageOf(path));
+      holding.isRead &&= paths.every((path) => read.has(path));
+      holdings.set(concept, holding);
+    }
+  }
+  return holdings;
+}
+
+/** Why the lack of an import says nothing about this dependency. */
+function doubtAbout({ from, target }: Edge, holdings: ReadonlyMap<Concept, Holding>): Doubt | undefined {
+  if (!target) return 'target-not-found';
+  const [importer, imported] = [holdings.get(from), holdings.get(target)];
+  if (!importer || !imported) return 'no-source';
+  if (!importer.isRead) return 'not-fully-read';
+  return [...importer.families].some((each) => imported.families.has(each))
+    ? undefined
+    : 'different-languages';
+}
+
+/** A dependency between whole domains is borne out by an import, but does not account for it. */
+function isSpecific({ from, target }: Edge): boolean {
+  return [from, target].every((end) => end?.note.kind !== 'domain' && end?.note.kind !== 'project');
+}
+
+function compareWithCode(
+  { imports, moduleOf }: Observed,
+  holders: Holders,
+): { support: Map<Edge, FileEdge[][]>; candidates: Candidate[] } {
+  const support = new Map<Edge, FileEdge[][]>();
+  const candidates: Candidate[] = [];
+  const nameOf = (end: Concept | string): string => (typeof end === 'string' ? end : end.slug);
+  for (const { from, to, edges } of crossings(
+    imports.edges,
+    (path) => holders.ownerOf(path) ?? moduleOf(path),
+  )) {
+    const link = (): Link => ({ from: nameOf(from), to: nameOf(to), ...tally(edges) });
+    if (typeof from === 'string' || typeof to === 'string') {
+      candidates.push({ ...link(), absentEndpoints: [from, to].filter((end) => typeof end === 'string') });
+      continue;
+    }
+    const [above, below] = [holders.of(from), holders.of(to)];
+    const declared = [...above].flatMap(dependenciesOf).filter(({ target }) => target && below.has(target));
+    for (const each of declared) support.set(each, [...(support.get(each) ?? []), edges]);
+    const isInternal = above.has(to) || below.has(from);
+    const isDeclared = declared.some(
+      (each) => isSpecific(each) || (each.from === from && each.target === to),
+    );
+    if (!isInternal && !isDeclared) candidates.push(link());
+  }
+  return { support, candidates: candidates.sort(strongestFirst) };
+}
+
+export function reconcile(graph: Graph, observed: Observed): Reconciliation {
+  const holders = new Holders(graph, observed.prefix);
+  const { support, candidates } = compareWithCode(observed, holders);
+  const holdings = holdingsOf(observed, holders);
+  const ends = (edge: Edge): Declared => ({ from: edge.from.slug, to: endOf(edge) });
+  const unsupported = graph.concepts
+    .flatMap(dependenciesOf)
+    .filter((edge) => !support.has(edge))
+    .sort(compareEdges)
+    .map((edge) => ({ ...ends(edge), reason: doubtAbout(edge, holdings) }));
+  return {
+    inBoth: [...support]
+      .map(([edge, edges]) => ({ ...ends(edge), ...tally(edges.flat()) }))
+      .sort(strongestFirst),
+    inCodeMissingFromVault: candidates.filter((each) => !each.absentEndpoints),
+    inCodeMissingEndpointAbsent: candidates.filter((each) => each.absentEndpoints),
+    inVaultNotInCode: unsupported.flatMap(({ reason, ...row }) => (reason ? [] : [row])),
+    notJudgeableByImports: unsupported.flatMap(({ reason, ...row }) => (reason ? [{ ...row, reason }] : [])),
+  };
+}

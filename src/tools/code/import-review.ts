@@ -1,0 +1,74 @@
+// infer_imports in next mode: a page of the dependencies that the code has and the vault lacks.
+import { VaultError } from '../../model/errors.js';
+import { quote } from '../../model/values.js';
+import type { Candidate, Reconciliation } from '../../code/imports/reconcile.js';
+import { type Link, type Strength, strongestFirst } from '../../code/imports/tally.js';
+import { bytesOf, pageOf } from '../budget.js';
+import type { Answer } from '../tool.js';
+
+const MOST_STALE = 10;
+
+/** An id spells out its place in the order, so that it still works as a cursor once its candidate is accepted. */
+function reviewIdOf({ productValueCount, count, from, to }: Strength): string {
+  return `${productValueCount}/${count}:${from.replaceAll('>', '>>')}->${to}`;
+}
+
+function placeOf(reviewId: string): Strength {
+  const [, strong, count, from, to] = /^(\d+)\/(\d+):(.*?)->(?!>)(.*)$/s.exec(reviewId) ?? [];
+  if (from === undefined || to === undefined)
+    throw new VaultError(
+      'invalid_arguments',
+      `afterReviewId ${quote(reviewId)} is no reviewId. Pass reviewQueue.nextAfterReviewId, or leave it out.`,
+    );
+  return { productValueCount: Number(strong), count: Number(count), from: from.replaceAll('>>', '>'), to };
+}
+
+function rowOf(candidate: Candidate): Answer {
+  const { from, to, count, productValueCount, absentEndpoints, evidence } = candidate;
+  return {
+    reviewId: reviewIdOf(candidate),
+    from,
+    to,
+    count,
+    productValueCount,
+    absentEndpoints,
+    evidence: evidence.slice(0, 2),
+  };
+}
+
+/** Without a reconciliation, the candidates are the module edges. */
+export function reviewPage(
+  reconciliation: Reconciliation | undefined,
+  modules: readonly Link[],
+  afterReviewId: string | undefined,
+  room: number,
+): Answer {
+  const queue: readonly Candidate[] = reconciliation
+    ? [...reconciliation.inCodeMissingFromVault, ...reconciliation.inCodeMissingEndpointAbsent].sort(
+        strongestFirst,
+      )
+    : modules;
+  const after = afterReviewId ? placeOf(afterReviewId) : undefined;
+  const rest = after ? queue.filter((each) => strongestFirst(after, each) < 0) : queue;
+  const stale = reconciliation?.inVaultNotInCode ?? [];
+  const staleEdgeFollowUp = reconciliation && { count: stale.length, edges: stale.slice(0, MOST_STALE) };
+  const nextReview = rest[0] ? rowOf(rest[0]) : null;
+  const { items, rows, pagination } = pageOf(
+    rest,
+    { bytes: room - bytesOf([staleEdgeFollowUp, nextReview]) },
+    rowOf,
+  );
+  const last = items.at(-1);
+  return {
+    staleEdgeFollowUp,
+    reviewQueue: {
+      total: queue.length,
+      returned: rows.length,
+      exhausted: !pagination.hasMore,
+      afterReviewId: afterReviewId ?? null,
+      nextAfterReviewId: last && pagination.hasMore ? reviewIdOf(last) : null,
+    },
+    nextReview,
+    candidates: rows,
+  };
+}
