@@ -3,6 +3,7 @@ import { messageOf, toFailure } from '../model/errors.js';
 import { PRODUCT } from '../model/version.js';
 import { addCallCommand } from './commands/call.js';
 import { addCheckCommands } from './commands/check.js';
+import { addCodeCommands } from './commands/code.js';
 import { addHooksCommands } from './commands/hooks.js';
 import { addMapCommand } from './commands/map.js';
 import { addQueryCommand } from './commands/query.js';
@@ -19,6 +20,7 @@ const COMMAND_GROUPS = [
   addSearchCommands,
   addQueryCommand,
   addWriteCommands,
+  addCodeCommands,
   addMapCommand,
   addHooksCommands,
   addCallCommand,

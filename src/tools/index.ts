@@ -1,3 +1,4 @@
+import { inferImports, inspectArchitecture } from './code/index.js';
 import { queryOntology } from './ontology/query-ontology.js';
 import { compileOntology } from './read/compile-ontology.js';
 import { findBacklinks, findNeighbors, findOrphans, findPath } from './read/connections.js';
@@ -37,6 +38,8 @@ export const ALL_TOOLS = [
   queryOntology,
   compileOntology,
   validateVault,
+  inferImports,
+  inspectArchitecture,
 
   addConcept,
   addConcepts,
