@@ -7,7 +7,7 @@ export interface NodeRow {
   readonly title: string;
 }
 
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ');
 }
 

@@ -49,7 +49,12 @@ export function withReason(graph: Graph, note: Note, end: End, reason: string): 
   return addReason(note, reasonKeyOf(graph, note, end) ?? nameOfEnd(end), reason);
 }
 
-function checkNewRelation(from: Concept, relation: RelationSpec, to: Concept, why: string | undefined): void {
+export function checkNewRelation(
+  from: Concept,
+  relation: RelationSpec,
+  to: Concept,
+  why: string | undefined,
+): void {
   const type = typeOf(relation);
   requireAllowedEnds(relation, from.note.kind, to.note.kind);
   if (relation.needsWhy && !why) {

@@ -8,6 +8,7 @@ import type { Concept } from '../../graph/vertex.js';
 import type { Direction, Follow } from '../../query/traversal/steps.js';
 import { allProjects } from '../../query/whole-graph.js';
 import { limit, MOST_ROWS, name, offset } from '../arguments.js';
+import type { PageRequest } from '../budget.js';
 
 export const MOST_HOPS = 20;
 
@@ -96,4 +97,9 @@ export function requireProject(graph: Graph, given: string | undefined): Concept
     valueName: 'project',
     allowedValues: slugs.slice(0, 50),
   });
+}
+
+/** The page for a list whose length an argument sets. A length that was left at its default gives way to the answer's size. */
+export function upTo(count: number, usual: number, room: PageRequest): PageRequest {
+  return count === usual ? { ...room, limit: undefined, most: count } : { ...room, limit: count };
 }

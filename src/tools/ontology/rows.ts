@@ -3,9 +3,9 @@ import { countBy } from '../../model/values.js';
 import { edgeRow } from '../../graph/artifact.js';
 import { Census } from '../../graph/census.js';
 import type { Graph } from '../../graph/graph.js';
-import type { Concept } from '../../graph/vertex.js';
+import { bySlug, type Concept, type Edge } from '../../graph/vertex.js';
 import type { Arrival } from '../../query/traversal/reach.js';
-import type { Step } from '../../query/traversal/steps.js';
+import { degreeOf, type Step } from '../../query/traversal/steps.js';
 import { allDomains, untilChanged } from '../../query/whole-graph.js';
 import { pageFields, pageOf, type PageRequest } from '../budget.js';
 import { refOf } from '../rows.js';
@@ -106,4 +106,29 @@ export const maxMtimeOf = untilChanged(({ concepts }) =>
 
 export function queryCall(operation: string, args: Answer = {}): Answer {
   return { tool: 'query_ontology', args: { operation, ...args } };
+}
+
+/** For scores, whose further digits mean nothing. */
+export function rounded(value: number): number {
+  return Number(value.toPrecision(4));
+}
+
+export function countRelations(edges: readonly Edge[]): Record<string, number> {
+  return countBy(edges, ({ via }) => via);
+}
+
+/** Whether an edge joins nodes of two different domains. */
+export function crossesDomains(graph: Graph): (edge: Edge) => boolean {
+  const domains = allDomains(graph);
+  return ({ from, target }) => {
+    const [near, far] = [domains.get(from), target && domains.get(target)];
+    return near !== undefined && far !== undefined && near !== far;
+  };
+}
+
+export function busiest(concepts: readonly Concept[], most: number): Answer[] {
+  return concepts
+    .toSorted((a, b) => degreeOf(b) - degreeOf(a) || bySlug(a, b))
+    .slice(0, most)
+    .map(nodeRow);
 }

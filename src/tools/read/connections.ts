@@ -40,7 +40,10 @@ export const findBacklinks = defineTool({
 type Direction = 'incoming' | 'outgoing';
 
 /** An edge from a node to itself is listed once. */
-function edgesAround(center: Concept, direction: Direction | 'both'): { direction: Direction; edge: Edge }[] {
+export function edgesAround(
+  center: Concept,
+  direction: Direction | 'both',
+): { direction: Direction; edge: Edge }[] {
   const outgoing = direction === 'incoming' ? [] : center.out.toSorted(compareEdges);
   const incoming = direction === 'outgoing' ? [] : [...center.incoming].sort(compareEdges);
   return [

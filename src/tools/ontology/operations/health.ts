@@ -10,7 +10,7 @@ import { allComponents, dependencyCycleGroups, dependencyOrder } from '../../../
 import type { Vault } from '../../../vault/vault.js';
 import type { PageRequest } from '../../budget.js';
 import type { Answer } from '../../tool.js';
-import { dependencyTypes, keysOf, relationNames, rowCount } from '../arguments.js';
+import { dependencyTypes, keysOf, relationNames, rowCount, upTo } from '../arguments.js';
 import { defineOperation } from '../operation.js';
 import { graphSummary, maxMtimeOf, share } from '../rows.js';
 import { upkeepQueue } from '../upkeep.js';
@@ -134,9 +134,8 @@ export const health = defineOperation({
   run(args, graph, { vault }) {
     const { depending, joining } = typesOf(graph, args);
     const usual = healthInput.parse({});
-    // A limit that was left at its default gives way to the size of the answer.
-    const upTo = (key: keyof HealthArguments & `${string}Limit`): PageRequest =>
-      args[key] === usual[key] ? { ...share({}, 0.2), most: args[key] } : { limit: args[key] };
+    const page = (key: keyof HealthArguments & `${string}Limit`): PageRequest =>
+      upTo(args[key], usual[key], share({}, 0.2));
     const { status, checks } = verdictOf(vault, graph, args);
     return {
       status,
@@ -144,14 +143,14 @@ export const health = defineOperation({
       maxMtime: maxMtimeOf(graph),
       summary: graphSummary(graph),
       checks,
-      components: componentsAnswer(allComponents(graph, joining), upTo('componentLimit'), args.nodeLimit),
+      components: componentsAnswer(allComponents(graph, joining), page('componentLimit'), args.nodeLimit),
       dependencyCycles: cyclesAnswer(
         graph,
         { keys: depending, maxHops: 8, searchBudget: 5000 },
-        upTo('cycleLimit'),
+        page('cycleLimit'),
       ),
-      relationRecommendations: recommendationsOf(upkeepQueue(vault, graph), upTo('recommendationLimit')),
-      dependencyOrder: orderAnswer(dependencyOrder(graph, depending), upTo('orderLimit')),
+      relationRecommendations: recommendationsOf(upkeepQueue(vault, graph), page('recommendationLimit')),
+      dependencyOrder: orderAnswer(dependencyOrder(graph, depending), page('orderLimit')),
       validation: validationOf(graph),
     };
   },

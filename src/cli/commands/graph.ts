@@ -1,0 +1,132 @@
+import type { Command } from 'commander';
+import { plural, quoteSome } from '../../model/values.js';
+import { requireConcept } from '../../graph/lookup.js';
+import { type Branch, type Forest, treeBelow, wholeForest } from '../../query/traversal/tree.js';
+import type { Check, Verdict } from '../../tools/ontology/operations/health.js';
+import { wholeNumber } from '../options.js';
+import { oneLine, table, warningLines } from '../render.js';
+import { type Line, type Session, type Style, styled } from '../session.js';
+
+interface Twig {
+  readonly branch: Branch;
+  readonly parent?: Branch;
+  /** The lines of the branches above it, which continue past it. */
+  readonly indent: string;
+  readonly isLast: boolean;
+}
+
+/** In the order of the printed lines. */
+function twigsOf({ roots }: Forest, depth: number): Twig[] {
+  const pending: Twig[] = roots.toReversed().map((branch) => ({ branch, indent: '', isLast: true }));
+  const twigs: Twig[] = [];
+  for (let twig = pending.pop(); twig; twig = pending.pop()) {
+    twigs.push(twig);
+    const { branch: parent, isLast } = twig;
+    const indent = twig.parent ? twig.indent + (isLast ? '   ' : '│  ') : '';
+    const children = parent.depth < depth ? parent.children.toReversed() : [];
+    for (const [i, branch] of children.entries()) pending.push({ branch, parent, indent, isLast: i === 0 });
+  }
+  return twigs;
+}
+
+function twigLine(
+  { branch: { concept, children, depth }, parent, indent, isLast }: Twig,
+  deepest: number,
+): Line {
+  const hidden = depth === deepest && children.length > 0 ? ` (+${children.length})` : '';
+  return [
+    styled('dim', parent ? indent + (isLast ? '└─ ' : '├─ ') : ''),
+    styled('cyan', concept.slug),
+    `  ${oneLine(concept.note.title)}`,
+    styled('dim', hidden),
+  ];
+}
+
+async function showTree(
+  session: Session,
+  name: string | undefined,
+  { depth, orphans = false }: { depth: number; orphans?: boolean },
+): Promise<void> {
+  const graph = await session.vault.read();
+  const forest =
+    name === undefined ? wholeForest(graph.concepts, orphans) : treeBelow(requireConcept(graph, name));
+  const twigs = twigsOf(forest, depth);
+  const nodes = twigs.map(({ branch: { concept, via, depth: distance }, parent }) => {
+    const { kind, title } = concept.note;
+    return { slug: concept.slug, kind, title, parent: parent?.concept.slug, via, distance };
+  });
+  const cycles = forest.cycles.map((group) => group.map(({ slug }) => slug));
+  const total = name === undefined ? graph.concepts.length : nodes.length;
+  const count =
+    nodes.length < total
+      ? `${nodes.length} of ${plural(total, 'node')}. --depth and --orphans show more.`
+      : plural(total, 'node');
+  session.show({ nodes, cycles }, () => [
+    ...twigs.map((twig) => twigLine(twig, depth)),
+    ...warningLines(cycles.map((slugs) => `These contain each other: ${quoteSome(slugs)}`)),
+    styled('dim', count),
+  ]);
+}
+
+interface Health extends Verdict {
+  readonly summary: { readonly nodes: number; readonly edges: number };
+  readonly dependencyCycles: { readonly cycles: readonly { readonly nodes: readonly string[] }[] };
+}
+
+const STATUS_STYLES: Record<Check['status'], Style> = {
+  pass: 'green',
+  info: 'cyan',
+  warn: 'yellow',
+  fail: 'red',
+};
+
+/** The checks' messages name tools, and a person at a terminal wants commands. */
+const COMMANDS: Record<string, string> = {
+  compile_issues: 'ontovault validate',
+  unresolved_edges: 'ontovault validate',
+  dependency_cycles: `ontovault call query_ontology '{"operation":"cycles"}'`,
+  relation_recommendations: `ontovault call query_ontology '{"operation":"recommend_relations"}'`,
+  components: 'ontovault tree --orphans',
+};
+
+function healthLines({ status, checks, summary, dependencyCycles }: Health): Line[] {
+  const details = table(
+    checks.map(({ id, count, message }) => [
+      message.replace(/\..*/, ''),
+      count > 0 ? (COMMANDS[id] ?? '') : '',
+    ]),
+    [undefined, 'dim'],
+  );
+  return [
+    ...checks.map((check, i): Line => [
+      styled(STATUS_STYLES[check.status], check.status),
+      '  ',
+      ...[details[i] ?? ''].flat(),
+    ]),
+    ...dependencyCycles.cycles.map(({ nodes }) => `cycle: ${nodes.join(' → ')}`),
+    `${plural(summary.nodes, 'node')}, ${plural(summary.edges, 'edge')}: ${status.replace('_', ' ')}`,
+  ];
+}
+
+export function addGraphCommands(program: Command, session: Session): void {
+  program
+    .command('tree')
+    .description('show what contains what')
+    .argument('[name]', 'only what stands under this node')
+    .option('--depth <count>', 'at most this many levels', wholeNumber, 20)
+    .option('--orphans', 'also the nodes with neither parent nor child')
+    .action((name: string | undefined, options: { depth: number; orphans?: boolean }) =>
+      showTree(session, name, options),
+    );
+
+  program
+    .command('health')
+    .description('check for problems, dependency cycles and islands; exits with 1 if a check fails')
+    .option('--strict', 'exit with 1 on warnings too')
+    .action(async (options: { strict?: boolean }) => {
+      const answer = await session.call<Health>('query_ontology', { operation: 'health' });
+      session.show(answer, healthLines);
+      if (answer.checks.some(({ status }) => status === 'fail' || (options.strict && status === 'warn')))
+        session.exitCode = 1;
+    });
+}

@@ -1,0 +1,138 @@
+import { z } from 'zod';
+import { groupBy } from '../../../model/values.js';
+import { edgeRow } from '../../../graph/artifact.js';
+import { bySlug, type Concept, type Edge } from '../../../graph/vertex.js';
+import { sortedEdges } from '../../../query/patterns.js';
+import { isDomain, scopeOf, toParents } from '../../../query/traversal/containment.js';
+import { hasType } from '../../../query/traversal/steps.js';
+import { allDomains } from '../../../query/whole-graph.js';
+import { name } from '../../arguments.js';
+import { pageFields, pageOf } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { eitherOf, keysOf, PAGED, requireOfKind, rowCount, types, upTo } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { edgesOfRegion, membersByDomain, regionEdgeLists, regionSummary } from '../regions.js';
+import { busiest, countKinds, countRelations, crossesDomains, listOf, nodeRow, share } from '../rows.js';
+
+export const USUAL_ITEMS = 20;
+export const MOST_HOTSPOTS = 5;
+const MOST_PARENTS = 5;
+const MOST_EXAMPLES = 2;
+
+/** The members under the names that answers give them. Kinds that the config adds are among the others. */
+export function sortMembers(
+  members: readonly Concept[],
+): Record<'capabilities' | 'elements' | 'others', Concept[]> {
+  const groups = groupBy(members, ({ note: { kind } }) =>
+    kind === 'capability' || kind === 'element' ? kind : 'other',
+  );
+  return {
+    capabilities: groups.get('capability') ?? [],
+    elements: groups.get('element') ?? [],
+    others: groups.get('other') ?? [],
+  };
+}
+
+export const domainProfile = defineOperation({
+  name: 'domain_profile',
+  description:
+    'One domain: its capabilities and elements, its busiest nodes, and the edges inside it and across its boundary.',
+  input: z.object({
+    slug: name.optional(),
+    domain: name.optional().describe('Another name for slug'),
+    itemLimit: rowCount(USUAL_ITEMS),
+    ...PAGED,
+  }),
+  cost: 'local',
+  run(args, graph) {
+    const domain = requireOfKind(graph, eitherOf(args, 'slug', 'domain'), 'domain');
+    const members = membersByDomain(graph).get(domain) ?? [];
+    const { capabilities, elements, others } = sortMembers(members);
+    const edges = edgesOfRegion([domain, ...members]);
+    const items = (concepts: readonly Concept[], part: number): Answer =>
+      listOf(concepts, upTo(args.itemLimit, USUAL_ITEMS, share(args, part)), nodeRow);
+    return {
+      domain: domain.slug,
+      node: nodeRow(domain),
+      parents: listOf(toParents(domain), { limit: MOST_PARENTS }, ({ to }) => nodeRow(to)),
+      summary: { ...regionSummary(members, edges), byKind: countKinds(members) },
+      capabilities: items(capabilities, 0.25),
+      elements: items(elements, 0.25),
+      others: others.length > 0 ? items(others, 0.1) : undefined,
+      hotspots: busiest(members, MOST_HOTSPOTS),
+      edges: regionEdgeLists(edges, share(args, 0.35)),
+    };
+  },
+});
+
+interface Connection {
+  readonly from: Concept;
+  readonly to: Concept;
+  readonly edges: readonly Edge[];
+}
+
+/** Heaviest first. */
+function connectionsOf(crossing: readonly Edge[], domainOf: ReadonlyMap<Concept, Concept>): Connection[] {
+  const connections: Connection[] = [];
+  for (const [from, leaving] of groupBy(crossing, (edge) => domainOf.get(edge.from))) {
+    for (const [to, edges] of groupBy(leaving, ({ target }) => target && domainOf.get(target))) {
+      if (from && to) connections.push({ from, to, edges });
+    }
+  }
+  return connections.sort(
+    (a, b) => b.edges.length - a.edges.length || bySlug(a.from, b.from) || bySlug(a.to, b.to),
+  );
+}
+
+export const domainMatrix = defineOperation({
+  name: 'domain_matrix',
+  description: 'How strongly the domains are coupled: the edges from each to each other one, heaviest first.',
+  input: z.object({ project: name.optional().describe('Default: the whole vault'), types, ...PAGED }),
+  cost: 'whole-graph',
+  run(args, graph) {
+    const project = args.project === undefined ? undefined : requireOfKind(graph, args.project, 'project');
+    const scope = new Set(project ? scopeOf(project) : graph.concepts);
+    const keys = keysOf(graph, args.types);
+    const isCrossing = crossesDomains(graph);
+    const crossing = sortedEdges(graph).filter(
+      (edge) =>
+        edge.target &&
+        scope.has(edge.from) &&
+        scope.has(edge.target) &&
+        hasType(edge, keys) &&
+        isCrossing(edge),
+    );
+    const connections = connectionsOf(crossing, allDomains(graph));
+    const [leaving, entering] = [
+      groupBy(connections, ({ from }) => from),
+      groupBy(connections, ({ to }) => to),
+    ];
+    const weightOf = (some: readonly Connection[] = []): number =>
+      some.reduce((sum, { edges }) => sum + edges.length, 0);
+    const domains = [...scope].filter(isDomain).sort(bySlug);
+    const page = pageOf(domains, share(args, 0.3), (domain) => ({
+      slug: domain.slug,
+      nodes: membersByDomain(graph).get(domain)?.length ?? 0,
+      outgoing: weightOf(leaving.get(domain)),
+      incoming: weightOf(entering.get(domain)),
+    }));
+    return {
+      project: project?.slug ?? null,
+      filters: { types: keys ?? null },
+      summary: {
+        domains: domains.length,
+        connections: connections.length,
+        crossDomainEdges: crossing.length,
+      },
+      domains: page.rows,
+      domainsPagination: pageFields(page).pagination,
+      connections: listOf(connections, share(args, 0.7), ({ from, to, edges }) => ({
+        from: from.slug,
+        to: to.slug,
+        count: edges.length,
+        byRelation: countRelations(edges),
+        examples: edges.slice(0, MOST_EXAMPLES).map(edgeRow),
+      })),
+    };
+  },
+});

@@ -1,0 +1,80 @@
+// What contains what.
+import { z } from 'zod';
+import { requireConcept } from '../../../graph/lookup.js';
+import { toChildren, toParents } from '../../../query/traversal/containment.js';
+import { type Arrival, reach } from '../../../query/traversal/reach.js';
+import { type Branch, levelOrder, treeBelow, wholeForest } from '../../../query/traversal/tree.js';
+import { limit, name } from '../../arguments.js';
+import { pageOf } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { hops, PAGED } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { arrivalRow, listOf, nodeRow, sampleOf, share, slugOf, stepRow } from '../rows.js';
+
+export const lineage = defineOperation({
+  name: 'lineage',
+  description: 'All that contains a node and all that it contains, nearest first.',
+  input: z.object({ slug: name, depth: hops(20), ...PAGED }),
+  cost: 'local',
+  run(args, graph) {
+    const center = requireConcept(graph, args.slug);
+    const above = [...reach([center], toParents, args.depth).values()].slice(1);
+    const below = [...reach([center], toChildren, args.depth).values()].slice(1);
+    const row = (arrival: Arrival): Answer => ({ ...arrivalRow(arrival), via: arrival.step?.edge.via });
+    const steps = [...above, ...below].flatMap(({ step }) => step ?? []);
+    return {
+      center: center.slug,
+      node: nodeRow(center),
+      ancestors: listOf(above, share(args, 0.2), row),
+      descendants: listOf(below, share(args, 0.5), row),
+      edges: listOf(steps, share(args, 0.3), stepRow),
+    };
+  },
+});
+
+const MOST_CYCLES = 5;
+const CYCLE_SAMPLE = 8;
+
+function branchFields({ concept, via, depth }: Branch): Answer {
+  return { slug: concept.slug, via: via ?? null, distance: depth, node: nodeRow(concept), children: [] };
+}
+
+export const containmentTree = defineOperation({
+  name: 'containment_tree',
+  description:
+    'Containment as a tree with each node once, filled level by level. For the moreChildren of a node, call again with its slug.',
+  input: z.object({
+    slug: name.optional().describe('Default: every node that nothing contains'),
+    depth: hops(20),
+    includeOrphans: z.boolean().default(false).describe('Also the nodes with neither parent nor child'),
+    limit,
+  }),
+  cost: 'whole-graph',
+  run(args, graph) {
+    const top = args.slug === undefined ? undefined : requireConcept(graph, args.slug);
+    const { roots, cycles } = top ? treeBelow(top) : wholeForest(graph.concepts, args.includeOrphans);
+    const page = pageOf(levelOrder(roots, args.depth), share(args, 0.95), branchFields);
+    const shown = new Set(page.items);
+    const nested = (branches: readonly Branch[]): Answer[] =>
+      branches
+        .filter((branch) => shown.has(branch))
+        .map((branch) => {
+          const children = nested(branch.children);
+          return {
+            ...branchFields(branch),
+            children,
+            moreChildren: branch.children.length - children.length || undefined,
+          };
+        });
+    return {
+      root: top?.slug ?? null,
+      totalRoots: roots.length,
+      totalNodes: page.pagination.total,
+      emittedNodes: shown.size,
+      limited: page.pagination.hasMore,
+      roots: nested(roots),
+      totalCycles: cycles.length,
+      cycles: cycles.slice(0, MOST_CYCLES).map((group) => sampleOf(group, CYCLE_SAMPLE, slugOf)),
+    };
+  },
+});

@@ -1,0 +1,123 @@
+// What a change to one node touches, going by declared dependencies.
+import { z } from 'zod';
+import { groupBy } from '../../../model/values.js';
+import type { Graph } from '../../../graph/graph.js';
+import { requireConcept } from '../../../graph/lookup.js';
+import type { Concept } from '../../../graph/vertex.js';
+import { type Arrival, reach, stepsCrossed } from '../../../query/traversal/reach.js';
+import { along, DEPENDENCY_TYPES, type Step } from '../../../query/traversal/steps.js';
+import { allDomains } from '../../../query/whole-graph.js';
+import { name } from '../../arguments.js';
+import { pageFields, pageOf } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { dependencyTypes, direction, hops, keysOf, PAGED } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import {
+  arrivalRow,
+  countDomains,
+  countKinds,
+  crossesDomains,
+  listOf,
+  nodeRow,
+  share,
+  stepRow,
+} from '../rows.js';
+
+const input = z.object({
+  slug: name,
+  depth: hops(2),
+  direction: direction('incoming'),
+  types: dependencyTypes,
+  ...PAGED,
+});
+
+interface Impact {
+  readonly center: Concept;
+  readonly affected: readonly Arrival[];
+  readonly steps: readonly Step[];
+  /** How far the answer can be trusted. */
+  readonly qualification: Answer;
+}
+
+function impactOf(graph: Graph, args: z.output<typeof input>): Impact {
+  const center = requireConcept(graph, args.slug);
+  const types = keysOf(graph, args.types) ?? DEPENDENCY_TYPES;
+  const next = along({ direction: args.direction, types });
+  const arrivals = reach([center], next, args.depth);
+  const all = [...arrivals.values()];
+  const steps = stepsCrossed(arrivals, next, args.depth);
+  const qualification = {
+    basis: 'declared_dependencies',
+    relationTypes: types,
+    edgesWithoutRationale: steps.filter(({ edge }) => !edge.rationale).length,
+    continuesPastDepth: all.some(
+      ({ concept, distance }) => distance === args.depth && next(concept).some(({ to }) => !arrivals.has(to)),
+    ),
+  };
+  return { center, affected: all.slice(1), steps, qualification };
+}
+
+export const impact = defineOperation({
+  name: 'impact',
+  description:
+    'What depends on a node, nearest first; with direction outgoing, what it depends on. Only declared dependencies count.',
+  input,
+  cost: 'local',
+  run(args, graph) {
+    const { center, affected, steps, qualification } = impactOf(graph, args);
+    // An edge is paged with the node that it leads to, and one that leads back with the node that it leaves.
+    const stepsAt = groupBy(steps, ({ from, to }) => (to === center ? from : to));
+    const page = pageOf(affected, share(args), (arrival) => ({
+      node: arrivalRow(arrival),
+      edges: stepsAt.get(arrival.concept)?.map(stepRow) ?? [],
+    }));
+    return {
+      center: center.slug,
+      ...pageFields(page),
+      qualification,
+      nodes: page.rows.map(({ node }) => node),
+      edges: page.rows.flatMap(({ edges }) => edges),
+    };
+  },
+});
+
+/** Finding nothing is no proof of safety: the dependencies may never have been written down. */
+function riskOf(nodes: number, otherDomains: number): string {
+  if (nodes === 0) return 'unknown';
+  if (nodes >= 10 || otherDomains >= 3) return 'high';
+  return nodes >= 3 || otherDomains >= 1 ? 'medium' : 'low';
+}
+
+export const blastRadius = defineOperation({
+  name: 'blast_radius',
+  description: 'impact, summed up by kind and domain and rated for risk.',
+  input,
+  cost: 'local',
+  run(args, graph) {
+    const { center, affected, steps, qualification } = impactOf(graph, args);
+    const concepts = affected.map(({ concept }) => concept);
+    const domainOf = allDomains(graph);
+    const domains = new Set(concepts.flatMap((concept) => domainOf.get(concept) ?? []));
+    const isCrossing = crossesDomains(graph);
+    return {
+      center: center.slug,
+      node: nodeRow(center),
+      risk: riskOf(concepts.length, [...domains].filter((domain) => domain !== domainOf.get(center)).length),
+      qualification,
+      summary: {
+        affectedNodes: concepts.length,
+        affectedEdges: steps.length,
+        affectedKinds: new Set(concepts.map(({ note }) => note.kind)).size,
+        affectedDomains: domains.size,
+        crossDomainEdges: steps.filter(({ edge }) => isCrossing(edge)).length,
+      },
+      byKind: countKinds(concepts),
+      byDomain: countDomains(graph, concepts),
+      nodes: listOf(affected, share(args, 0.5), arrivalRow),
+      edges: listOf(steps, share(args, 0.5), (step) => ({
+        ...stepRow(step),
+        crossDomain: isCrossing(step.edge),
+      })),
+    };
+  },
+});

@@ -1,0 +1,82 @@
+// Counts over the whole graph.
+import { z } from 'zod';
+import { countBy } from '../../../model/values.js';
+import type { Graph } from '../../../graph/graph.js';
+import { type Concept, endOf } from '../../../graph/vertex.js';
+import { allPatterns, type Pattern, sortedEdges } from '../../../query/patterns.js';
+import { degreeOf } from '../../../query/traversal/steps.js';
+import { allByDegree } from '../../../query/whole-graph.js';
+import type { Answer } from '../../tool.js';
+import { PAGED, rowCount } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { countDomains, countKinds, countRelations, graphSummary, listAs, nodeRow, share } from '../rows.js';
+
+const MOST_EXAMPLES = 3;
+
+export function patternFields({ fromKind, relation, toKind, edges }: Pattern): Answer {
+  return { fromKind, relation, toKind, count: edges.length };
+}
+
+export function patternRow(pattern: Pattern): Answer {
+  const examples = pattern.edges
+    .slice(0, MOST_EXAMPLES)
+    .map((edge) => ({ from: edge.from.slug, to: endOf(edge) }));
+  return { ...patternFields(pattern), examples };
+}
+
+function nodeCounts(graph: Graph): Answer {
+  return { byKind: countKinds(graph.concepts), byDomain: countDomains(graph, graph.concepts) };
+}
+
+export const overview = defineOperation({
+  name: 'overview',
+  description: 'Counts by kind, domain and relation, and the nodes with the most edges.',
+  input: z.object({ limit: rowCount(10) }),
+  cost: 'whole-graph',
+  run: ({ limit }, graph) => ({
+    graph: graphSummary(graph),
+    ...nodeCounts(graph),
+    byRelation: countRelations(sortedEdges(graph)),
+    hubs: allByDegree(graph).slice(0, limit).map(nodeRow),
+  }),
+});
+
+export const schema = defineOperation({
+  name: 'schema',
+  description: 'Which kinds the vault joins with which relations, most used first.',
+  input: z.object(PAGED),
+  cost: 'whole-graph',
+  run: (args, graph) => listAs(['totalPatterns', 'patterns'], allPatterns(graph), share(args), patternRow),
+});
+
+function degreeBand(concept: Concept): string {
+  const degree = degreeOf(concept);
+  return degree < 2 ? String(degree) : degree < 5 ? '2-4' : degree < 10 ? '5-9' : '10+';
+}
+
+export const facets = defineOperation({
+  name: 'facets',
+  description: 'The values that match_nodes and match_edges can filter by, with their counts.',
+  input: z.object({ limit: rowCount(10) }),
+  cost: 'whole-graph',
+  run({ limit }, graph) {
+    const summary = graphSummary(graph);
+    return {
+      graph: summary,
+      nodes: {
+        ...nodeCounts(graph),
+        byDegreeBucket: countBy(graph.concepts, degreeBand),
+        topByDegree: allByDegree(graph).slice(0, limit).map(nodeRow),
+      },
+      edges: {
+        byRelation: countRelations(sortedEdges(graph)),
+        byResolution: {
+          resolved: summary.resolvedEdges,
+          external: summary.externalEdges,
+          unresolved: summary.unresolvedEdges,
+        },
+        topPatterns: allPatterns(graph).slice(0, limit).map(patternFields),
+      },
+    };
+  },
+});

@@ -1,0 +1,155 @@
+// Nodes and edges by their properties.
+import { z } from 'zod';
+import { unknownValue } from '../../../model/nearest.js';
+import { fold } from '../../../model/slug.js';
+import { typeOf } from '../../../model/vocabulary.js';
+import { edgeRow } from '../../../graph/artifact.js';
+import type { Graph } from '../../../graph/graph.js';
+import { requireConcept } from '../../../graph/lookup.js';
+import { compareEdges, type Concept, type Edge } from '../../../graph/vertex.js';
+import { LOOSE_ENDS, sortedEdges, toKindOf } from '../../../query/patterns.js';
+import { degreeOf, hasType } from '../../../query/traversal/steps.js';
+import { allDomains } from '../../../query/whole-graph.js';
+import { kindName, name } from '../../arguments.js';
+import type { Answer } from '../../tool.js';
+import { keysOf, PAGED, relationName, requireOfKind, types } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { listAs, nodeRow, queryCall, share } from '../rows.js';
+
+const degree = z.int().min(0).optional();
+
+const SORT_KEYS = {
+  degree: degreeOf,
+  inDegree: ({ incoming }: Concept) => incoming.size,
+  outDegree: ({ out }: Concept) => out.length,
+  slug: () => 0,
+};
+
+/** A filter that was left out matches everything. */
+function agrees<T>(wanted: T | undefined, actual: T | undefined): boolean {
+  return wanted === undefined || wanted === actual;
+}
+
+function kindOf(graph: Graph, given: string | undefined, valueName: string): string | undefined {
+  return given && graph.vocabulary.requireKind(given, valueName).name;
+}
+
+export const matchNodes = defineOperation({
+  name: 'match_nodes',
+  description: 'Nodes by kind, domain, slug and number of edges. query_concepts filters on anything else.',
+  input: z.object({
+    kind: kindName.optional(),
+    domain: name.optional(),
+    slugContains: name.optional(),
+    minDegree: degree,
+    maxDegree: degree,
+    minInDegree: degree,
+    minOutDegree: degree,
+    hasIncoming: z.boolean().optional(),
+    hasOutgoing: z.boolean().optional(),
+    sort: z.enum(['degree', 'inDegree', 'outDegree', 'slug']).default('degree'),
+    ...PAGED,
+  }),
+  cost: 'whole-graph',
+  run({ limit, offset, ...filters }, graph) {
+    const { minDegree = 0, maxDegree = Infinity, minInDegree = 0, minOutDegree = 0, slugContains } = filters;
+    const kind = kindOf(graph, filters.kind, 'kind');
+    const domain = filters.domain === undefined ? undefined : requireOfKind(graph, filters.domain, 'domain');
+    const domainOf = domain && allDomains(graph);
+    const part = slugContains && fold(slugContains);
+    const matches = graph.concepts.filter(
+      (concept) =>
+        agrees(kind, concept.note.kind) &&
+        agrees(domain, domainOf?.get(concept)) &&
+        concept !== domain &&
+        degreeOf(concept) >= minDegree &&
+        degreeOf(concept) <= maxDegree &&
+        concept.incoming.size >= minInDegree &&
+        concept.out.length >= minOutDegree &&
+        agrees(filters.hasIncoming, concept.incoming.size > 0) &&
+        agrees(filters.hasOutgoing, concept.out.length > 0) &&
+        (!part || fold(concept.slug).includes(part)),
+    );
+    const keyOf = SORT_KEYS[filters.sort];
+    const first = matches.sort((a, b) => keyOf(b) - keyOf(a))[offset];
+    return {
+      filters: { ...filters, kind, domain: domain?.slug },
+      ...listAs(['totalMatches', 'nodes'], matches, share({ limit, offset }), (concept) => ({
+        ...nodeRow(concept),
+        degree: degreeOf(concept),
+      })),
+      followUp: first ? queryCall('node_profile', { slug: first.slug }) : queryCall('facets'),
+    };
+  },
+});
+
+function endKindOf({ vocabulary }: Graph, given: string | undefined): string | undefined {
+  if (given === undefined) return undefined;
+  const kind = vocabulary.kind(given)?.name ?? LOOSE_ENDS.find((end) => end === fold(given));
+  if (!kind) throw unknownValue('toKind', given, [...vocabulary.kindNames, ...LOOSE_ENDS]);
+  return kind;
+}
+
+function matchRow(edge: Edge): Answer {
+  const relation = edge.from.note.vocabulary.relation(edge.via);
+  return {
+    ...edgeRow(edge),
+    relationType: relation && typeOf(relation),
+    fromNode: nodeRow(edge.from),
+    toNode: edge.target ? nodeRow(edge.target) : null,
+    toKind: toKindOf(edge),
+  };
+}
+
+export const matchEdges = defineOperation({
+  name: 'match_edges',
+  description: 'Edges by their relation, their ends and the kinds of those.',
+  input: z.object({
+    from: name.optional(),
+    to: name.optional(),
+    type: relationName.optional(),
+    types,
+    fromKind: kindName.optional(),
+    toKind: name.optional().describe('A kind, or external or unresolved'),
+    includeExternal: z.boolean().default(false).describe('Also source paths among elements'),
+    includeUnresolved: z.boolean().default(false).describe('Also names that no node has'),
+    ...PAGED,
+  }),
+  cost: 'whole-graph',
+  run(args, graph) {
+    const { includeExternal, includeUnresolved } = args;
+    const from = args.from === undefined ? undefined : requireConcept(graph, args.from, 'from');
+    const to = args.to === undefined ? undefined : requireConcept(graph, args.to, 'to');
+    const keys = keysOf(
+      graph,
+      [...(args.types ?? []), ...(args.type ? [args.type] : [])],
+      args.type ? 'type' : 'types',
+    );
+    const [fromKind, toKind] = [kindOf(graph, args.fromKind, 'fromKind'), endKindOf(graph, args.toKind)];
+    const near = from?.out ?? to?.incoming;
+    const matches = (near ? [...near].sort(compareEdges) : sortedEdges(graph)).filter(
+      (edge) =>
+        (edge.target || toKind || (edge.external ? includeExternal : includeUnresolved)) &&
+        hasType(edge, keys) &&
+        agrees(to, edge.target) &&
+        agrees(fromKind, edge.from.note.kind) &&
+        agrees(toKind, toKindOf(edge)),
+    );
+    const first = matches.find(({ target }) => target);
+    return {
+      filters: {
+        from: from?.slug,
+        to: to?.slug,
+        types: keys,
+        fromKind,
+        toKind,
+        includeExternal,
+        includeUnresolved,
+      },
+      ...listAs(['totalMatches', 'edges'], matches, share(args), matchRow),
+      followUp: first
+        ? queryCall('explain_relation', { from: first.from.slug, to: first.target?.slug })
+        : queryCall('schema'),
+    };
+  },
+});

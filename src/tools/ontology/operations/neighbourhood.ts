@@ -1,0 +1,164 @@
+// One node and what is around it.
+import { z } from 'zod';
+import { edgeRow } from '../../../graph/artifact.js';
+import { aliasesOf } from '../../../graph/census.js';
+import type { Graph } from '../../../graph/graph.js';
+import { requireConcept } from '../../../graph/lookup.js';
+import { compareEdges, type Concept, type Edge } from '../../../graph/vertex.js';
+import { revisionOf } from '../../../notes/note.js';
+import { toChildren, toParents } from '../../../query/traversal/containment.js';
+import { type Arrival, reach } from '../../../query/traversal/reach.js';
+import { along, degreeOf, type Direction, hasType, type Next } from '../../../query/traversal/steps.js';
+import { name } from '../../arguments.js';
+import { pageFields, pageOf, type PageRequest } from '../../budget.js';
+import { edgesAround } from '../../read/connections.js';
+import type { Answer } from '../../tool.js';
+import { direction, eitherOf, followOf, hops, keysOf, PAGED, types } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { arrivalRow, countRelations, listOf, nodeRow, share } from '../rows.js';
+
+export const neighbors = defineOperation({
+  name: 'neighbors',
+  description: 'The edges at a node, and the nodes at their other ends.',
+  input: z.object({ slug: name, direction: direction('both'), types, ...PAGED }),
+  cost: 'local',
+  run(args, graph) {
+    const center = requireConcept(graph, args.slug);
+    const keys = keysOf(graph, args.types);
+    const around = edgesAround(center, args.direction).filter(({ edge }) => hasType(edge, keys));
+    const seen = new Set([center]);
+    const page = pageOf(around, share(args), ({ direction: way, edge }) => {
+      const other = (way === 'outgoing' ? edge.target : edge.from) ?? center;
+      const nodes = seen.has(other) ? [] : [nodeRow(other)];
+      seen.add(other);
+      return { edge: { direction: way, ...edgeRow(edge) }, nodes };
+    });
+    return {
+      center: center.slug,
+      node: nodeRow(center),
+      ...pageFields(page),
+      edges: page.rows.map(({ edge }) => edge),
+      nodes: page.rows.flatMap(({ nodes }) => nodes),
+    };
+  },
+});
+
+interface Excerpt extends PageRequest {
+  readonly depth: number;
+  readonly direction: Direction;
+  readonly types?: string[];
+}
+
+/** Pages by node. An edge goes with the later of its two ends, so each comes once, and never before its nodes. */
+function excerptAround(
+  graph: Graph,
+  seed: Concept,
+  args: Excerpt,
+  toRow: (arrival: Arrival) => Answer,
+): Answer {
+  const follow = followOf(graph, args);
+  const arrivals = [...reach([seed], along(follow), args.depth).values()];
+  const placeOf = new Map(arrivals.map(({ concept }, place) => [concept, place]));
+  const edgesAt = arrivals.map((): Edge[] => []);
+  for (const [from, place] of placeOf) {
+    for (const edge of from.out) {
+      const other = edge.target && placeOf.get(edge.target);
+      if (other !== undefined && hasType(edge, follow.types)) edgesAt[Math.max(place, other)]?.push(edge);
+    }
+  }
+  const page = pageOf(arrivals, share(args), (arrival) => ({
+    node: toRow(arrival),
+    edges: edgesAt[placeOf.get(arrival.concept) ?? 0]?.sort(compareEdges).map(edgeRow) ?? [],
+  }));
+  const { total, ...paging } = pageFields(page);
+  return {
+    totalNodes: total,
+    totalEdges: edgesAt.reduce((sum, edges) => sum + edges.length, 0),
+    ...paging,
+    nodes: page.rows.map(({ node }) => node),
+    edges: page.rows.flatMap(({ edges }) => edges),
+  };
+}
+
+export const subgraph = defineOperation({
+  name: 'subgraph',
+  description: 'The nodes within depth of slug, nearest first, and all edges among them.',
+  input: z.object({
+    slug: name.optional(),
+    seed: name.optional().describe('Another name for slug'),
+    depth: hops(2),
+    direction: direction('both'),
+    types,
+    ...PAGED,
+  }),
+  cost: 'local',
+  run(args, graph) {
+    const seed = requireConcept(graph, eitherOf(args, 'slug', 'seed'));
+    return { seed: seed.slug, ...excerptAround(graph, seed, args, arrivalRow) };
+  },
+});
+
+export const builderContext = defineOperation({
+  name: 'builder_context',
+  description: 'A subgraph for editing: each node comes with the guards that a write to it takes.',
+  input: z.object({ slug: name, depth: hops(1), direction: direction('both'), types, ...PAGED }),
+  cost: 'local',
+  run(args, graph, { vault }) {
+    const focus = requireConcept(graph, args.slug);
+    const guardsOf = ({ note }: Concept): Answer => ({
+      expected_mtime: note.mtime,
+      expected_revision: revisionOf(note),
+    });
+    return {
+      source: 'persisted_vault',
+      focus: focus.slug,
+      builder: { depth: args.depth, direction: args.direction, writable: !vault.readOnly },
+      ...excerptAround(graph, focus, args, (arrival) => ({
+        ...arrivalRow(arrival),
+        ...guardsOf(arrival.concept),
+      })),
+      agentHandoff: {
+        read: { tool: 'get_concept', args: { slug: focus.slug, body: 'full' } },
+        write: vault.readOnly
+          ? undefined
+          : { tool: 'patch_concept', args: { slug: focus.slug, ...guardsOf(focus) } },
+      },
+    };
+  },
+});
+
+export const nodeProfile = defineOperation({
+  name: 'node_profile',
+  description:
+    'One node from all sides: its names, its edges each way, its parents and children, and all above and below it.',
+  input: z.object({ slug: name, depth: hops(20), ...PAGED }),
+  cost: 'local',
+  run(args, graph) {
+    const center = requireConcept(graph, args.slug);
+    const side = (edges: readonly Edge[]): Answer => ({
+      byRelation: countRelations(edges),
+      ...listOf(edges.toSorted(compareEdges), share(args, 0.25), edgeRow),
+    });
+    const relatives = (next: Next): Answer =>
+      listOf(next(center), share(args, 0.125), ({ to, edge }) => ({
+        slug: to.slug,
+        kind: to.note.kind,
+        via: edge.via,
+      }));
+    const line = (next: Next): Answer =>
+      listOf(
+        [...reach([center], next, args.depth).values()].slice(1),
+        share(args, 0.125),
+        ({ concept, distance }) => ({ slug: concept.slug, distance }),
+      );
+    return {
+      center: center.slug,
+      node: { ...nodeRow(center), path: center.note.path },
+      aliases: aliasesOf(graph, center).flatMap(({ alias, holders }) => (holders.length === 1 ? alias : [])),
+      degree: { in: center.incoming.size, out: center.out.length, total: degreeOf(center) },
+      edges: { incoming: side([...center.incoming]), outgoing: side(center.out) },
+      containment: { parents: relatives(toParents), children: relatives(toChildren) },
+      lineage: { ancestors: line(toParents), descendants: line(toChildren) },
+    };
+  },
+});

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { groupBy } from '../../../model/values.js';
+import { bySlug, type Concept } from '../../../graph/vertex.js';
+import { isDomain, scopeOf } from '../../../query/traversal/containment.js';
+import { allDomains } from '../../../query/whole-graph.js';
+import { name } from '../../arguments.js';
+import { pageFields, pageOf } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { PAGED, project as projectName, requireProject, rowCount } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { edgesOfRegion, regionEdgeLists, regionSummary } from '../regions.js';
+import { busiest, countDomains, countKinds, listOf, nodeRow, share, slugOf } from '../rows.js';
+import { MOST_HOTSPOTS, sortMembers, USUAL_ITEMS } from './domains.js';
+
+const input = z.object({
+  project: projectName,
+  slug: name.optional().describe('Another name for project'),
+  ...PAGED,
+});
+
+export const projectScope = defineOperation({
+  name: 'project_scope',
+  description:
+    'All that a project contains, and the edges inside it, across its boundary and to things that are no nodes.',
+  input,
+  cost: 'whole-graph',
+  run(args, graph) {
+    const project = requireProject(graph, args.project ?? args.slug);
+    const scope = scopeOf(project);
+    const edges = edgesOfRegion(scope);
+    return {
+      project: project.slug,
+      node: nodeRow(project),
+      summary: regionSummary(scope, edges),
+      byKind: countKinds(scope),
+      byDomain: countDomains(graph, scope),
+      nodes: listOf(scope, share(args, 0.55), nodeRow),
+      edges: regionEdgeLists(edges, share(args, 0.4)),
+    };
+  },
+});
+
+export const projectMap = defineOperation({
+  name: 'project_map',
+  description: "A project's table of contents: each domain with the slugs of its capabilities and elements.",
+  input: input.extend({ itemLimit: rowCount(USUAL_ITEMS) }),
+  cost: 'whole-graph',
+  run(args, graph) {
+    const project = requireProject(graph, args.project ?? args.slug);
+    const scope = scopeOf(project).slice(1).sort(bySlug);
+    const domains = scope.filter(isDomain);
+    const domainOf = allDomains(graph);
+    const ownDomains = new Set<Concept | undefined>(domains);
+    const inner = scope.filter((concept) => !isDomain(concept));
+    const members = groupBy(inner, (concept) =>
+      ownDomains.has(domainOf.get(concept)) ? domainOf.get(concept) : undefined,
+    );
+    const unassigned = members.get(undefined) ?? [];
+    const items = (concepts: readonly Concept[]): Answer => ({
+      total: concepts.length,
+      limited: concepts.length > args.itemLimit,
+      rows: concepts.slice(0, args.itemLimit).map(slugOf),
+    });
+    const page = pageOf(domains, share(args, 0.9), (domain) => {
+      const { capabilities, elements, others } = sortMembers(members.get(domain) ?? []);
+      return {
+        slug: domain.slug,
+        node: nodeRow(domain),
+        capabilities: items(capabilities),
+        elements: items(elements),
+        others: others.length > 0 ? items(others) : undefined,
+      };
+    });
+    const { limited, pagination } = pageFields(page);
+    return {
+      project: project.slug,
+      node: nodeRow(project),
+      summary: {
+        nodes: scope.length + 1,
+        domains: domains.length,
+        unassignedNodes: unassigned.length,
+        byKind: countKinds(scope),
+      },
+      limited,
+      pagination,
+      domains: page.rows,
+      unassigned: items(unassigned),
+      hotspots: busiest(inner, MOST_HOTSPOTS),
+    };
+  },
+});

@@ -1,0 +1,187 @@
+// Which nodes matter most, which belong together, and which are alike.
+import { z } from 'zod';
+import { VaultError } from '../../../model/errors.js';
+import { tailOf } from '../../../model/slug.js';
+import { groupBy } from '../../../model/values.js';
+import { edgeRow } from '../../../graph/artifact.js';
+import type { Graph } from '../../../graph/graph.js';
+import { requireConcept } from '../../../graph/lookup.js';
+import type { Concept } from '../../../graph/vertex.js';
+import { sortedEdges } from '../../../query/patterns.js';
+import { adjacencyOf } from '../../../query/ranking/adjacency.js';
+import { betweenness, DAMPING, pageRank } from '../../../query/ranking/centrality.js';
+import { findCommunities } from '../../../query/ranking/communities.js';
+import { type Candidate, similarTo, WEIGHTS } from '../../../query/ranking/similarity.js';
+import { declaredDomain } from '../../../query/traversal/containment.js';
+import { degreeOf, hasType } from '../../../query/traversal/steps.js';
+import { kindName, name, offset } from '../../arguments.js';
+import { pageFields, pageOf } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { keysOf, PAGED, requireOfKind, rowCount, types } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import {
+  countKinds,
+  graphSummary,
+  listAs,
+  listOf,
+  nodeRow,
+  rounded,
+  sampleOf,
+  share,
+  slugOf,
+} from '../rows.js';
+
+const iterations = z.int().min(1).max(100).default(20);
+
+export const centrality = defineOperation({
+  name: 'centrality',
+  description:
+    'The nodes that matter most: by PageRank, as bridges between others, as authorities that many point to, and as hubs that point to many.',
+  input: z.object({ iterations, types, limit: rowCount(10), offset }),
+  cost: 'whole-graph',
+  run(args, graph) {
+    const { concepts } = graph;
+    const keys = keysOf(graph, args.types);
+    const [targets, sources] = [
+      adjacencyOf(concepts, { direction: 'outgoing', types: keys }),
+      adjacencyOf(concepts, { direction: 'incoming', types: keys }),
+    ];
+    const bridges = betweenness(adjacencyOf(concepts, { direction: 'both', types: keys }));
+    const top = (scores: ArrayLike<number>): Answer[] =>
+      concepts
+        .map((concept, place) => ({ concept, score: scores[place] ?? 0 }))
+        .filter(({ score }) => score > 0)
+        .sort((a, b) => b.score - a.score)
+        .slice(args.offset, args.offset + args.limit)
+        .map(({ concept, score }) => ({
+          ...nodeRow(concept),
+          score: Number.isInteger(score) ? score : rounded(score),
+        }));
+    return {
+      graph: graphSummary(graph),
+      parameters: {
+        iterations: args.iterations,
+        damping: DAMPING,
+        types: keys,
+        bridgesExact: bridges.sources === concepts.length,
+        bridgeSources: bridges.sources,
+      },
+      rankings: {
+        pageRank: top(pageRank(targets, args.iterations)),
+        bridges: top(bridges.scores),
+        authorities: top(sources.map(({ length }) => length)),
+        hubs: top(targets.map(({ length }) => length)),
+      },
+    };
+  },
+});
+
+export const communities = defineOperation({
+  name: 'communities',
+  description:
+    'The clusters that the edges form, largest first and with their busiest nodes first, and the edges between clusters.',
+  input: z.object({ iterations, types, nodeLimit: rowCount(25), ...PAGED }),
+  cost: 'whole-graph',
+  run(args, graph) {
+    const { concepts } = graph;
+    const keys = keysOf(graph, args.types);
+    const { communityOf, modularity } = findCommunities(
+      adjacencyOf(concepts, { direction: 'both', types: keys }),
+      args.iterations,
+    );
+    const groups = [...groupBy(concepts.entries(), ([place]) => communityOf[place]).values()]
+      .map((entries) => entries.map(([, concept]) => concept))
+      .sort((a, b) => b.length - a.length);
+    const idOf = new Map<Concept | undefined, number>(
+      groups.flatMap((group, i) => group.map((concept) => [concept, i + 1] as const)),
+    );
+    const crossing = sortedEdges(graph).filter(
+      (edge) => edge.target && hasType(edge, keys) && idOf.get(edge.from) !== idOf.get(edge.target),
+    );
+    const page = pageOf(groups, share(args, 0.75), (group) => ({
+      id: idOf.get(group[0]),
+      kinds: countKinds(group),
+      ...sampleOf(
+        group.toSorted((a, b) => degreeOf(b) - degreeOf(a)),
+        args.nodeLimit,
+        slugOf,
+      ),
+    }));
+    const { limited, pagination } = pageFields(page);
+    return {
+      parameters: { iterations: args.iterations, nodeLimit: args.nodeLimit, types: keys },
+      summary: {
+        communities: groups.length,
+        largestSize: groups[0]?.length ?? 0,
+        singletonCount: groups.filter(({ length }) => length === 1).length,
+        crossCommunityEdges: crossing.length,
+        modularity: rounded(modularity),
+      },
+      limited,
+      pagination,
+      communities: page.rows,
+      crossCommunityEdges: listOf(crossing, share(args, 0.25), (edge) => ({
+        ...edgeRow(edge),
+        fromCommunity: idOf.get(edge.from),
+        toCommunity: idOf.get(edge.target),
+      })),
+    };
+  },
+});
+
+const likenessInput = z.object({
+  slug: name.optional().describe('A node that exists'),
+  title: name.optional().describe('Or the title of one that you mean to add'),
+  candidateSlug: name.optional(),
+  kind: kindName.optional(),
+  domain: name.optional(),
+  types,
+  limit: rowCount(10),
+  offset,
+});
+
+function candidateOf(graph: Graph, args: z.output<typeof likenessInput>): Candidate {
+  const concept = args.slug === undefined ? undefined : requireConcept(graph, args.slug);
+  const slug = args.candidateSlug ?? concept?.slug ?? args.title?.replaceAll('/', ' ');
+  if (slug === undefined)
+    throw new VaultError('invalid_arguments', 'Give slug, or the title or candidateSlug of a node to be.');
+  return {
+    concept,
+    slug,
+    title: args.title ?? concept?.note.title ?? tailOf(slug),
+    kind: args.kind === undefined ? concept?.note.kind : graph.vocabulary.requireKind(args.kind).name,
+    domain:
+      args.domain === undefined
+        ? concept && declaredDomain(concept)
+        : requireOfKind(graph, args.domain, 'domain'),
+  };
+}
+
+const MOST_SHARED = 5;
+
+export const similarNodes = defineOperation({
+  name: 'similar_nodes',
+  description:
+    'The likely duplicates of a node, or of one that you mean to add, by name, kind, domain and neighbours.',
+  input: likenessInput,
+  cost: 'whole-graph',
+  run(args, graph) {
+    const candidate = candidateOf(graph, args);
+    const { concept: existing, title, kind, domain } = candidate;
+    const keys = keysOf(graph, args.types);
+    const matches = similarTo(candidate, graph.concepts, { direction: 'both', types: keys });
+    return {
+      source: existing
+        ? nodeRow(existing)
+        : { candidateSlug: args.candidateSlug, title, kind, domain: domain?.slug },
+      parameters: { weights: WEIGHTS, types: keys },
+      ...listAs(['totalMatches', 'matches'], matches, args, ({ concept, score, signals, shared }) => ({
+        node: nodeRow(concept),
+        score: rounded(score),
+        signals: Object.fromEntries(Object.entries(signals).map(([signal, part]) => [signal, rounded(part)])),
+        sharedNeighbors: shared.slice(0, MOST_SHARED).map(slugOf),
+        sharedNeighborCount: shared.length,
+      })),
+    };
+  },
+});

@@ -1,0 +1,114 @@
+// Where the edges from one node lead.
+import { z } from 'zod';
+import { groupBy } from '../../../model/values.js';
+import { requireConcept } from '../../../graph/lookup.js';
+import type { Concept } from '../../../graph/vertex.js';
+import { type Arrival, reach, stepsCrossed, stepsTo, walkPattern } from '../../../query/traversal/reach.js';
+import { along, eachNeighbour, type Follow } from '../../../query/traversal/steps.js';
+import { name } from '../../arguments.js';
+import { pageOf, type PageRequest } from '../../budget.js';
+import type { Answer } from '../../tool.js';
+import { direction, followOf, hops, PAGED, relationName, types } from '../arguments.js';
+import { defineOperation } from '../operation.js';
+import { countKinds, countRelations, listOf, nodeRow, share, slugOf, stepRow } from '../rows.js';
+
+function conceptsOf(arrivals: readonly Arrival[]): Concept[] {
+  return arrivals.map(({ concept }) => concept);
+}
+
+/** Its edges are in the answer's own list of them. */
+function routeRow(start: Concept, arrival: Arrival): Answer {
+  const steps = stepsTo(arrival);
+  return {
+    slug: arrival.concept.slug,
+    distance: arrival.distance,
+    hops: [start.slug, ...steps.map(({ to }) => to.slug)],
+    via: steps.map(({ edge }) => edge.via),
+  };
+}
+
+function layerFields(arrivals: readonly Arrival[], request: PageRequest): Answer {
+  const { rows, pagination } = pageOf(conceptsOf(arrivals), request, slugOf);
+  return { total: arrivals.length, limited: pagination.hasMore, slugs: rows };
+}
+
+function isTerminal({ concept, step }: Arrival, follow: Follow): boolean {
+  let leadsOn = false;
+  // With both directions, the way back is always open.
+  const back = follow.direction === 'both' ? step?.from : undefined;
+  eachNeighbour(concept, follow, (other) => (leadsOn ||= other !== back && other !== concept));
+  return !leadsOn;
+}
+
+export const reachability = defineOperation({
+  name: 'reachability',
+  description:
+    'All that a node leads to within depth, by distance and with a shortest way to each. A terminal node leads no further.',
+  input: z.object({ slug: name, depth: hops(3), direction: direction('outgoing'), types, ...PAGED }),
+  cost: 'local',
+  run(args, graph) {
+    const start = requireConcept(graph, args.slug);
+    const follow = followOf(graph, args);
+    const arrivals = reach([start], along(follow), args.depth);
+    const reached = [...arrivals.values()].slice(1);
+    const steps = stepsCrossed(arrivals, along(follow), args.depth);
+    const layers = [...groupBy(reached, ({ distance }) => distance)];
+    const terminal = conceptsOf(reached.filter((arrival) => isTerminal(arrival, follow)));
+    return {
+      start: start.slug,
+      node: nodeRow(start),
+      summary: {
+        reachableNodes: reached.length,
+        traversedEdges: steps.length,
+        layers: layers.length,
+        terminalNodes: terminal.length,
+      },
+      byKind: countKinds(conceptsOf(reached)),
+      byRelation: countRelations(steps.map(({ edge }) => edge)),
+      layers: layers.map(([distance, layer]) => ({
+        distance,
+        ...layerFields(layer, share(args, 0.15 / layers.length)),
+      })),
+      paths: listOf(reached, share(args, 0.35), (arrival) => routeRow(start, arrival)),
+      terminalNodes: pageOf(terminal, share(args, 0.15), nodeRow).rows,
+      edges: listOf(steps, share(args, 0.35), stepRow),
+    };
+  },
+});
+
+export const patternWalk = defineOperation({
+  name: 'pattern_walk',
+  description:
+    'Follows one relation after another from a node, such as domains, capabilities, elements. Gives one way to each end.',
+  input: z.object({
+    slug: name,
+    pattern: z.array(relationName).min(1).max(9),
+    direction: direction('outgoing'),
+    ...PAGED,
+  }),
+  cost: 'local',
+  run(args, graph) {
+    const start = requireConcept(graph, args.slug);
+    const pattern = args.pattern.map((type) => graph.vocabulary.requireRelation(type, 'pattern').key);
+    const stages = walkPattern(
+      start,
+      pattern.map((key) => along({ direction: args.direction, types: [key] })),
+    );
+    const ends = stages.at(-1)?.arrivals ?? [];
+    const steps = stages.flatMap((stage) => stage.steps);
+    return {
+      start: start.slug,
+      node: nodeRow(start),
+      pattern,
+      summary: { steps: pattern.length, endNodes: ends.length, traversedEdges: steps.length },
+      layers: stages.map(({ arrivals }, i) => ({
+        step: i + 1,
+        relation: pattern[i],
+        ...layerFields(arrivals, share(args, 0.1 / stages.length)),
+      })),
+      endNodes: pageOf(conceptsOf(ends), share(args, 0.35), nodeRow).rows,
+      paths: listOf(ends, share(args, 0.3), (arrival) => routeRow(start, arrival)),
+      edges: listOf(steps, share(args, 0.25), stepRow),
+    };
+  },
+});
