@@ -6,6 +6,7 @@ import { addCheckCommands } from './commands/check.js';
 import { addCodeCommands } from './commands/code.js';
 import { addHooksCommands } from './commands/hooks.js';
 import { addMapCommand } from './commands/map.js';
+import { addGraphCommands } from './commands/graph.js';
 import { addQueryCommand } from './commands/query.js';
 import { addReadCommands } from './commands/read.js';
 import { addSearchCommands } from './commands/search.js';
@@ -19,6 +20,7 @@ const COMMAND_GROUPS = [
   addReadCommands,
   addSearchCommands,
   addQueryCommand,
+  addGraphCommands,
   addWriteCommands,
   addCodeCommands,
   addMapCommand,

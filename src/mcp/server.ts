@@ -11,11 +11,12 @@ import { listingOf } from '../tools/listing.js';
 import type { Deps } from '../tools/tool.js';
 import type { Vault } from '../vault/vault.js';
 import { notifyOfChanges } from './notifications.js';
+import { servePrompts } from './prompts.js';
 import { serveResources } from './resources.js';
 
 const INSTRUCTIONS = `Ontovault keeps an ontology of this project as Markdown notes: a project has domains, a domain has capabilities, a capability uses elements, and documents describe any of them. A node's slug is its path without .md, and its path: ties it to code.
 
-Look before you add: find_evidence, query_concepts and get_concept show what exists. hasOutbound on a row names the relations that the node has.
+query_ontology with operation agent_brief gives an overview. Look before you add: find_evidence, query_concepts and get_concept show what exists. hasOutbound on a row names the relations that the node has.
 
 People edit the same files while you work. Pass the revision from your last read as expected_revision; on vault_conflict, read again.
 
@@ -79,6 +80,7 @@ export function createServer(vault: Vault, era: 'legacy' | 'modern'): Server {
     };
   });
   serveResources(server, vault);
+  servePrompts(server, vault.readOnly);
   notifyOfChanges(server, vault, era);
   return server;
 }
