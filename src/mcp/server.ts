@@ -49,6 +49,7 @@ function progressOf({ mcpReq }: ServerContext): Deps['progress'] {
 export function createServer(vault: Vault, era: 'legacy' | 'modern'): Server {
   const capabilities = {
     tools: { listChanged: true },
+    prompts: {},
     resources: { subscribe: true, listChanged: true },
     completions: {},
   };
