@@ -1,0 +1,94 @@
+// A rename rewrites the notes that mention a concept. Made in all three versions first, those rewrites are no
+// longer changes, so they neither clash with the other side's edits nor bring back a relation that it removed.
+import { VaultError } from '../../model/errors.js';
+import { unique } from '../../model/values.js';
+import { retargetLinks } from '../edit/body.js';
+import { editList, sortedLike } from '../edit/lists.js';
+import { renameReason } from '../edit/reasons.js';
+import { linksOf } from '../links.js';
+import { type Note, reasonsOf } from '../note.js';
+import { mapVersions, type Versions } from './lines.js';
+
+/** Given a name that a side dropped, those of the names it has that stand for the same concept. */
+export type Successors = (dropped: string, present: readonly string[]) => readonly string[];
+
+type Mentions = (note: Note) => string[];
+
+const relationNames: Mentions = (note) => [...note.references, ...reasonsOf(note)].map(({ name }) => name);
+const linkNames: Mentions = (note) => linksOf(note).map(({ target }) => target);
+
+function missing(mentions: Mentions, from: Note, other: Note): string[] {
+  const present = new Set(mentions(other));
+  return unique(mentions(from)).filter((name) => !present.has(name));
+}
+
+/** The names that a side added while it dropped others. Each may be the new name of a renamed concept. */
+export function possibleSuccessors({ base, ours, theirs }: Versions<Note>): string[] {
+  return [relationNames, linkNames].flatMap((mentions) =>
+    [ours, theirs].flatMap((side) =>
+      missing(mentions, base, side).length > 0 ? missing(mentions, side, base) : [],
+    ),
+  );
+}
+
+function newSpellings(
+  mentions: Mentions,
+  notes: Versions<Note>,
+  successors: Successors,
+): Map<string, string> {
+  const spellings = new Map<string, string>();
+  const form = (name: string): string => `${name.includes('/')} ${name.endsWith('.md')}`;
+  for (const side of [notes.theirs, notes.ours]) {
+    const added = missing(mentions, side, notes.base);
+    for (const name of missing(mentions, notes.base, side)) {
+      const options = successors(name, added);
+      const next = options.find((option) => form(option) === form(name)) ?? options[0];
+      if (next !== undefined) spellings.set(name, next);
+    }
+  }
+  return spellings;
+}
+
+function respellRelations(original: Note, spellings: ReadonlyMap<string, string>): Note {
+  let note = original;
+  for (const key of unique(
+    note.references.filter(({ name }) => spellings.has(name)).map((each) => each.key),
+  )) {
+    note = editList(note, key, (listed) =>
+      sortedLike(
+        listed,
+        listed.map((item) => ({ ...item, name: spellings.get(item.name) ?? item.name })),
+      ),
+    );
+  }
+  for (const { key, name } of reasonsOf(note)) {
+    const next = spellings.get(name);
+    if (next !== undefined)
+      note = renameReason(
+        note,
+        key,
+        key.replace(name, () => next),
+      );
+  }
+  return note;
+}
+
+export function withSameSpellings(notes: Versions<Note>, successors: Successors): Versions<Note> {
+  const relations = newSpellings(relationNames, notes, successors);
+  const links = newSpellings(linkNames, notes, successors);
+  const respellLinks = (note: Note): Note =>
+    retargetLinks(
+      note,
+      linksOf(note).flatMap((link) => {
+        const target = links.get(link.target);
+        return target === undefined ? [] : { link, target };
+      }),
+    );
+  try {
+    return mapVersions(notes, (note) => respellRelations(respellLinks(note), relations));
+  } catch (error) {
+    // A note that cannot be edited exactly is merged as it is written.
+    if (error instanceof VaultError) return notes;
+    throw error;
+  }
+}

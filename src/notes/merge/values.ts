@@ -1,0 +1,75 @@
+// What a frontmatter key should hold after a merge, whatever its text will look like.
+import { isDeepStrictEqual } from 'node:util';
+import { isRecord, ownField } from '../../model/values.js';
+import type { Vocabulary } from '../../model/vocabulary.js';
+import { itemsOf, nameOf, orderOf, wikilinkInside } from '../names.js';
+import { allOf, changedSide, mapVersions, type Versions } from './lines.js';
+import { mergeOrder } from './order.js';
+
+export const DISAGREEMENT = Symbol('disagreement');
+
+const OTHER_SETS = new Set(['aliases', 'tags', 'former_slugs', 'merged_uids']);
+
+export function isSetKey(key: string, vocabulary: Vocabulary): boolean {
+  const relation = vocabulary.relation(key);
+  return relation ? !relation.single : OTHER_SETS.has(key);
+}
+
+function memberName(item: unknown): string {
+  return nameOf(item)?.normalize() ?? JSON.stringify(item);
+}
+
+/** A list item, the same whether or not its wikilink is in quotes. */
+export function plainMember(item: unknown): unknown {
+  const inside = wikilinkInside(item);
+  return inside === undefined ? item : `[[${inside}]]`;
+}
+
+export function membersOf(value: unknown): unknown[] {
+  return itemsOf(value).map(plainMember);
+}
+
+/** A member stays unless one side removed it. Lists that were sorted on both sides stay sorted. */
+export function mergeSet(values: Versions<unknown>): unknown[] | typeof DISAGREEMENT {
+  const members = mapVersions(
+    values,
+    (value) => new Map(membersOf(value).map((item) => [memberName(item), item])),
+  );
+  const names = mapVersions(members, (each) => [...each.keys()]);
+  const order = orderOf(names.ours) && orderOf(names.theirs) && sharedOrder(names);
+  const merged: unknown[] = [];
+  for (const name of order ? mergeOrder(names).sort(order) : mergeOrder(names)) {
+    const items = mapVersions(members, (each) => each.get(name));
+    if (items.base !== undefined && (items.ours === undefined || items.theirs === undefined)) continue;
+    const side = changedSide(items, isDeepStrictEqual) ?? labelledSide(name, items);
+    if (!side) return DISAGREEMENT;
+    merged.push(items[side]);
+  }
+  return merged;
+}
+
+/** Short lists fit several orders, so the longer one says which is meant. */
+function sharedOrder({ ours, theirs }: Versions<string[]>): ReturnType<typeof orderOf> {
+  return orderOf(ours.length >= theirs.length ? ours : theirs);
+}
+
+/** `a` and `[[a]]` say no more than `[[a|label]]` does. Two different labels disagree. */
+function labelledSide(name: string, { ours, theirs }: Versions<unknown>): 'ours' | 'theirs' | undefined {
+  const isBare = (item: unknown): boolean =>
+    typeof item === 'string' && [name, `[[${name}]]`].includes(item.normalize());
+  return isBare(theirs) ? 'ours' : isBare(ours) ? 'theirs' : undefined;
+}
+
+/** Maps merge key by key, at any depth. Undefined stands for a key that is not there. */
+export function mergeValue(values: Versions<unknown>): unknown {
+  const side = changedSide(values, isDeepStrictEqual);
+  if (side) return values[side];
+  if (!allOf(values).every((value) => isRecord(value) || value === undefined || value === null))
+    return DISAGREEMENT;
+  const maps = mapVersions(values, (value) => (isRecord(value) ? value : {}));
+  const entries = mergeOrder(mapVersions(maps, (map) => Object.keys(map)))
+    .map((key) => [key, mergeValue(mapVersions(maps, (map) => ownField(map, key)))] as const)
+    .filter(([, value]) => value !== undefined);
+  if (entries.some(([, value]) => value === DISAGREEMENT)) return DISAGREEMENT;
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
