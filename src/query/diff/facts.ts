@@ -1,0 +1,49 @@
+// What a diff remembers of a note while the graph moves on to the other revision.
+import type { Problem } from '../../model/problems.js';
+import type { Slug } from '../../model/slug.js';
+import type { Graph } from '../../graph/graph.js';
+import { pathFrom, resolveLink } from '../../graph/links.js';
+import { problemsOf } from '../../graph/validate.js';
+import { candidateLinks, type Link } from '../../notes/links.js';
+import type { Note } from '../../notes/note.js';
+
+export interface EdgeFacts {
+  readonly via: string;
+  readonly ref: string;
+  readonly target: Slug | undefined;
+  readonly rationale: string | undefined;
+}
+
+export interface Facts {
+  readonly slug: Slug;
+  readonly note: Note;
+  readonly edges: readonly EdgeFacts[];
+  /** In reading order. `end` is the linked note's slug, or else the path that the link gives. */
+  readonly links: readonly { readonly link: Link; readonly end: string }[];
+  readonly problems: readonly Problem[];
+}
+
+export function factsOf(graph: Graph, slugs: readonly Slug[]): Facts[] {
+  return slugs.flatMap((slug) => {
+    const vertex = graph.get(slug);
+    if (vertex?.slug !== slug) return [];
+    const endOf = (link: Link): string => {
+      const { matches } = resolveLink(graph, slug, link);
+      return (matches.length === 1 ? matches[0]?.slug : undefined) ?? pathFrom(slug, link.target);
+    };
+    return {
+      slug,
+      note: vertex.note,
+      edges: vertex.out.map(({ via, ref, target, rationale }) => ({
+        via,
+        ref,
+        target: target?.slug,
+        rationale,
+      })),
+      links: candidateLinks(vertex.note)
+        .sort((a, b) => a.start - b.start)
+        .map((link) => ({ link, end: endOf(link) })),
+      problems: problemsOf(graph, vertex),
+    };
+  });
+}

@@ -1,0 +1,77 @@
+// Which concept of one revision is which of the other.
+import { groupBy } from '../../model/values.js';
+import { uidsOf } from '../../notes/note.js';
+import type { Facts } from './facts.js';
+
+export type Pair = readonly [before: Facts, after: Facts];
+
+export interface Identities {
+  readonly kept: readonly Pair[];
+  /** Each with the concept that it was merged into. */
+  readonly merged: readonly Pair[];
+  readonly removed: readonly Facts[];
+  readonly added: readonly Facts[];
+  /** What a slug of the base is called in the head. */
+  readonly follow: (slug: string) => string;
+}
+
+export function matchConcepts(before: readonly Facts[], after: readonly Facts[]): Identities {
+  const [unmatched, added] = [new Set(before), new Set(after)];
+  const kept: Pair[] = [];
+  const match = (
+    keyOf: (facts: Facts) => string | undefined,
+    keysAfter: (facts: Facts) => readonly (string | undefined)[],
+    fits: (was: Facts, now: Facts) => boolean = () => true,
+  ): void => {
+    const waiting = groupBy(unmatched, keyOf);
+    waiting.delete(undefined);
+    for (const now of added) {
+      const candidates = keysAfter(now).map((key) => waiting.get(key) ?? []);
+      const was = candidates.map((group) => group.at(-1)).find((each) => each && fits(each, now));
+      if (!was) continue;
+      waiting.get(keyOf(was))?.pop();
+      unmatched.delete(was);
+      added.delete(now);
+      kept.push([was, now]);
+    }
+  };
+  const holders = new Map(after.flatMap((facts) => uidsOf(facts.note).map((uid) => [uid, facts] as const)));
+  const inPlace = ({ slug, note }: Facts): string => `${note.uid} ${slug}`;
+  const slugOf = ({ slug }: Facts): string => slug;
+  const lacksUid = (was: Facts, now: Facts): boolean => !was.note.uid || !now.note.uid;
+  /** A copy that repair_vault gave a uid of its own, or a note that took another uid and kept its first. */
+  const onlyUidChanged = (was: Facts, now: Facts): boolean => {
+    const holder = was.note.uid && holders.get(was.note.uid);
+    return holder !== undefined && (holder === now || holder.note.uid === was.note.uid);
+  };
+
+  match(inPlace, (now) => [inPlace(now)]);
+  match(
+    (was) => was.note.uid,
+    (now) => [now.note.uid],
+  );
+  match(
+    slugOf,
+    (now) => [now.slug],
+    (was, now) => lacksUid(was, now) || onlyUidChanged(was, now),
+  );
+  match(slugOf, (now) => [now.note.declaredSlug, ...now.note.formerSlugs], lacksUid);
+
+  const heirs = new Map(
+    after.flatMap((facts) => facts.note.formerSlugs.map((slug) => [slug, facts] as const)),
+  );
+  const merged = [...unmatched].flatMap((was): Pair[] => {
+    const { uid } = was.note;
+    const survivor = uid ? holders.get(uid) : heirs.get(was.slug);
+    return survivor && (!uid || survivor.note.mergedUids.includes(uid)) ? [[was, survivor]] : [];
+  });
+  for (const [was] of merged) unmatched.delete(was);
+  const moves = new Map<string, string>([...kept, ...merged].map(([was, now]) => [was.slug, now.slug]));
+  return {
+    kept,
+    merged,
+    removed: [...unmatched],
+    added: [...added],
+    follow: (slug) => moves.get(slug) ?? slug,
+  };
+}
