@@ -3,11 +3,14 @@ import { VaultError } from '../model/errors.js';
 import { compareText, unique } from '../model/values.js';
 import type { Repository } from './repository.js';
 import type { CommitId } from './revisions.js';
-import { splitZ } from './run.js';
+import { joinZ, splitZ } from './run.js';
 
 /** What the next commit would hold. */
 export const INDEX = Symbol('index');
-export type Source = CommitId | typeof INDEX;
+export type Source = Tree | typeof INDEX;
+
+/** A commit, or the bare tree of one. */
+export type Tree = CommitId | (string & { readonly brand: 'TreeId' });
 
 /** Blob ids by path. Symbolic links and submodules are left out. */
 export type Blobs = Map<string, string>;
@@ -29,6 +32,20 @@ export async function listWorkingFiles(
   return unique(listed.filter((path) => !path.endsWith('/'))).sort(compareText);
 }
 
+/** Those of these files that are untracked and ignored. */
+export async function ignoredAmong(repository: Repository, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // These two options print a record for every path, and spare us simple-git's wait after a silent command.
+  const args = ['check-ignore', '-z', '--stdin', '--verbose', '--non-matching'];
+  const fields = splitZ((await repository.attempt(args, { input: joinZ(paths) })).stdout.toString());
+  return fields.filter((_, at) => at % 4 === 3 && /^[^!]/.test(fields[at - 1] ?? ''));
+}
+
+/** Stands for the time before the first commit. */
+export async function emptyTree(repository: Repository): Promise<Tree> {
+  return (await repository.run(['hash-object', '-t', 'tree', '--stdin'], { input: '' })).trim() as Tree;
+}
+
 /** The files of a commit or the index, under these paths or else everywhere. A file in conflict counts as our side. */
 export async function listBlobs(
   repository: Repository,
@@ -46,21 +63,41 @@ export async function listBlobs(
   return blobs;
 }
 
+/** One file of git's raw diff format. The id of a side that lacks the file is all zeros. */
+export interface RawChange {
+  readonly path: string;
+  readonly mode: string;
+  readonly oldId: string;
+  readonly id: string;
+  readonly status: string;
+}
+
+export function rawChange(record: string, path: string): RawChange {
+  const [, mode = '', oldId = '', id = '', status = ''] = record.trim().split(' ');
+  return { path, mode, oldId, id, status };
+}
+
+export async function changesBetween(
+  repository: Repository,
+  from: Tree,
+  to: Tree,
+  paths: readonly string[] = [],
+): Promise<RawChange[]> {
+  const fields = splitZ(
+    await repository.run(['diff-tree', '-z', '-r', '--no-renames', from, to, '--', ...paths]),
+  );
+  return fields.flatMap((record, at) => (at % 2 === 0 ? rawChange(record, fields[at + 1] ?? '') : []));
+}
+
 /** The paths that differ between two commits, each with its new blob id, or undefined if it is no longer a file. */
 export async function changedBlobs(
   repository: Repository,
-  from: CommitId,
-  to: CommitId,
+  from: Tree,
+  to: Tree,
   paths: readonly string[] = [],
 ): Promise<Map<string, string | undefined>> {
-  const output = await repository.run(['diff-tree', '-z', '-r', '--no-renames', from, to, '--', ...paths]);
-  const changed = new Map<string, string | undefined>();
-  const fields = splitZ(output);
-  for (let at = 0; at < fields.length; at += 2) {
-    const [, mode = '', , id] = (fields[at] ?? '').split(' ');
-    changed.set(fields[at + 1] ?? '', isFileMode(mode) ? id : undefined);
-  }
-  return changed;
+  const changes = await changesBetween(repository, from, to, paths);
+  return new Map(changes.map(({ path, mode, id }) => [path, isFileMode(mode) ? id : undefined]));
 }
 
 function batch(repository: Repository, mode: string, ids: readonly string[]): Promise<Buffer> {

@@ -30,6 +30,12 @@ export class Repository {
     return new Repository(this.root, this.gitDir, this.commonDir, { ...this.defaults, signal });
   }
 
+  /** The same repository, with another file as its index. */
+  withIndex(file: string): Repository {
+    const env = { ...this.defaults.env, GIT_INDEX_FILE: file };
+    return new Repository(this.root, this.gitDir, this.commonDir, { ...this.defaults, env });
+  }
+
   /** For a command whose exit status is an answer. */
   attempt(args: readonly string[], options: RunOptions = {}): Promise<Outcome> {
     const env = { ...this.defaults.env, ...options.env };
@@ -51,6 +57,13 @@ export class Repository {
   async ask(args: readonly string[], options?: RunOptions): Promise<string | undefined> {
     const { exitCode, stdout } = await this.attempt(args, options);
     return exitCode === 0 ? stdout.toString().trimEnd() : undefined;
+  }
+
+  /** Sets one key of this clone's config, or removes it. */
+  async setConfig(key: string, value: string | undefined): Promise<void> {
+    if (value === undefined)
+      await this.attempt(['config', '--local', '--unset-all', key], { configKey: key });
+    else await this.run(['config', '--local', '--replace-all', key, value], { configKey: key });
   }
 
   /** An absolute path as git names it: `.` for the top. */

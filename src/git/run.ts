@@ -9,6 +9,8 @@ export interface RunOptions {
   readonly env?: Environment;
   readonly input?: string | Buffer;
   readonly signal?: AbortSignal;
+  /** The config key that the command writes. simple-git wants to be told. */
+  readonly configKey?: string;
 }
 
 export interface Outcome {
@@ -36,7 +38,7 @@ export function gitFailure(command: string | undefined, { exitCode, stdout, stde
 /** Whatever follows `--` is a path, never a pattern. A failing exit is an outcome, not an error. */
 export async function runGit(folder: string, args: readonly string[], options: RunOptions): Promise<Outcome> {
   const { simpleGit } = await import('simple-git');
-  const { input, signal } = options;
+  const { input, signal, configKey } = options;
   const env: Environment = { ...options.env, ...(args.includes('--') && { GIT_LITERAL_PATHSPECS: '1' }) };
   signal?.throwIfAborted();
   let outcome: Outcome | undefined;
@@ -49,7 +51,9 @@ export async function runGit(folder: string, args: readonly string[], options: R
     completion: { onClose: true, onExit: false },
     // This is the user's own git in the user's own environment: identity, signing and config must reach it.
     allowEnvironment: Object.keys(env),
-    allowConfig: Object.keys(env).flatMap((key) => (key.startsWith('GIT_CONFIG_KEY_') && env[key]) || []),
+    allowConfig: Object.keys(env)
+      .flatMap((key) => (key.startsWith('GIT_CONFIG_KEY_') && env[key]) || [])
+      .concat(configKey ?? []),
     unsafe: { allowUnsafeConfigEnvCount: true },
     // Left alone, simple-git takes a silent failure for success.
     errors(_, { exitCode, stdOut, stdErr }) {
@@ -71,4 +75,8 @@ export async function runGit(folder: string, args: readonly string[], options: R
 /** The fields of `-z` output. */
 export function splitZ(output: string): string[] {
   return output.split('\0').slice(0, -1);
+}
+
+export function joinZ(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join('');
 }

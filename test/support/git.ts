@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { tempFolder, writeFiles } from './vault.js';
+import { openFolder, tempFolder, writeFiles } from './vault.js';
 
 // The product runs git in this process's environment, so the machine's settings are shut out here for both.
 for (const key of Object.keys(process.env)) if (/^(GIT_|EMAIL$)/.test(key)) delete process.env[key];
@@ -76,4 +76,14 @@ export function bareCloneOf({ root }) {
   const remote = repoAt(tempFolder());
   remote.git('clone', '--quiet', '--bare', root, '.');
   return remote;
+}
+
+/** The same files inside a folder. */
+export function within(folder, files) {
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
+}
+
+/** The vault in a folder of a repository, opened as a server would. */
+export function vaultIn(repo, folder) {
+  return { ...openFolder(join(repo.root, folder), { repo: repo.root }), repo };
 }
