@@ -51,6 +51,14 @@ export async function applyChange<Shape>(session: Session, command: ChangeComman
   );
 }
 
+/** Whether to go on after a preview. If not, it has said why. */
+export async function agreed(session: Session, yes: boolean | undefined, question: string): Promise<boolean> {
+  if (yes || (session.isInteractive && (await session.confirm(question)))) return true;
+  if (session.isInteractive) session.print('Nothing was changed.');
+  else if (!session.options.json) session.print('This was a preview. Add --yes to apply it.');
+  return false;
+}
+
 /** For a command that destroys: it shows the diff and asks. With `yes` it does not ask, and without a terminal it stops there. */
 export async function confirmChange<Shape>(
   session: Session,
@@ -63,14 +71,7 @@ export async function confirmChange<Shape>(
   const canApply = preview.wouldChange === true && !isBlocked;
   if (!session.options.json || !yes || !canApply) session.show(preview, () => previewLines(preview, command));
   if (isBlocked) session.exitCode = 1;
-  if (!canApply) return;
-
-  if (!yes && !session.isInteractive) {
-    if (!session.options.json) session.print('This was a preview. Add --yes to apply it.');
-    return;
-  }
-  if (!yes && !(await session.confirm(`Change ${plural(preview.fileCount ?? 0, 'file')}?`)))
-    return session.print('Nothing was changed.');
+  if (!canApply || !(await agreed(session, yes, `Change ${plural(preview.fileCount ?? 0, 'file')}?`))) return;
   const answer = await session.call<Shape & Change>(tool, { ...args, confirm: true, planId: preview.planId });
   session.show(answer, () => [doneLine(answer, command)]);
 }

@@ -8,6 +8,8 @@ import { addHooksCommands } from './commands/hooks.js';
 import { addMapCommand } from './commands/map.js';
 import { addGraphCommands } from './commands/graph.js';
 import { addQueryCommand } from './commands/query.js';
+import { addGitCommands } from './commands/git.js';
+import { addMergeDriverCommand } from './commands/merge-driver.js';
 import { addReadCommands } from './commands/read.js';
 import { addSearchCommands } from './commands/search.js';
 import { addServeCommand } from './commands/serve.js';
@@ -22,6 +24,8 @@ const COMMAND_GROUPS = [
   addQueryCommand,
   addGraphCommands,
   addWriteCommands,
+  addGitCommands,
+  addMergeDriverCommand,
   addCodeCommands,
   addMapCommand,
   addHooksCommands,

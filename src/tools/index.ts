@@ -1,5 +1,9 @@
 import { inferImports, inspectArchitecture } from './code/index.js';
 import { queryOntology } from './ontology/query-ontology.js';
+import { diffOntology } from './git/diff-ontology.js';
+import { gitHistory } from './git/git-history.js';
+import { gitSnapshot } from './git/git-snapshot.js';
+import { gitStatus } from './git/git-status.js';
 import { compileOntology } from './read/compile-ontology.js';
 import { findBacklinks, findNeighbors, findOrphans, findPath } from './read/connections.js';
 import { findEvidence } from './read/find-evidence.js';
@@ -55,4 +59,9 @@ export const ALL_TOOLS = [
   absorbDocument,
   repairVault,
   undoChange,
+
+  gitStatus,
+  gitHistory,
+  diffOntology,
+  gitSnapshot,
 ] as const;

@@ -2,8 +2,10 @@ import { text as readAll } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Argument, type Command } from 'commander';
 import { VaultError } from '../../model/errors.js';
-import { installHooks, shellCommand, uninstallHooks } from '../../code/hooks/install.js';
+import { installHooks, installMerging, shellCommand, uninstallHooks } from '../../code/hooks/install.js';
 import { type Hook, HOOKS, type Installed } from '../../code/hooks/scripts.js';
+import { CHECKPOINT_VARIABLE } from '../../git/checkpoint.js';
+import { uninstallMergeDrivers } from '../../git/merge-setup.js';
 import { openRepository, type Repository } from '../../git/repository.js';
 import type { Session } from '../session.js';
 
@@ -26,19 +28,24 @@ async function install(session: Session): Promise<void> {
   const repository = await repositoryToChange(session);
   const command = shellCommand(repository, session.vault.roots, [process.execPath, fileURLToPath(ENTRY)]);
   const { folder, hooks } = await installHooks(repository, command);
-  session.show({ ok: true, folder, hooks }, () =>
-    hooks.map(
+  const mergeDriver = await installMerging(repository, session.vault.roots, command);
+  session.show({ ok: true, folder, hooks, mergeDriver }, () => [
+    ...hooks.map(
       ({ hook, status }) => `Installed ${session.displayPath(folder)}/${hook}${HOW_INSTALLED[status]}`,
     ),
-  );
+    ...(mergeDriver ? ['Installed the merge driver for notes and generated files'] : []),
+  ]);
 }
 
 async function uninstall(session: Session): Promise<void> {
-  const { folder, removed } = await uninstallHooks(await repositoryToChange(session));
-  session.show({ ok: true, folder, removed }, () => [
+  const repository = await repositoryToChange(session);
+  const { folder, removed } = await uninstallHooks(repository);
+  const mergeDriver = await uninstallMergeDrivers(repository);
+  session.show({ ok: true, folder, removed, mergeDriver }, () => [
     removed.length > 0
       ? `Removed from ${session.displayPath(folder)}: ${removed.join(', ')}`
       : 'No hook was installed.',
+    ...(mergeDriver ? ['Removed the merge driver'] : []),
   ]);
 }
 
@@ -57,6 +64,8 @@ async function run(session: Session, hook: Hook, [cause]: string[]): Promise<voi
   const { env, cwd, stdin } = session.terminal;
   // An amend has been through pre-commit already.
   if (hook === 'post-rewrite' && cause === 'amend') return;
+  // A checkpoint has staged the tracked maps already, and must take no others.
+  if (hook === 'pre-commit' && env[CHECKPOINT_VARIABLE]) return;
   if (!hasVault(session)) return session.warn(`There is no vault here, so ${hook} leaves the maps alone.`);
   if (session.vault.readOnly && hook !== 'pre-push')
     return session.warn('The vault is read-only, so the maps stay as they are.');
@@ -70,7 +79,9 @@ async function run(session: Session, hook: Hook, [cause]: string[]): Promise<voi
 }
 
 export function addHooksCommands(program: Command, session: Session): void {
-  const hooks = program.command('hooks').description('have git keep the maps current');
+  const hooks = program
+    .command('hooks')
+    .description('have git keep the maps current, and merge notes by meaning');
   hooks
     .command('install')
     .description('regenerate the maps at each commit, merge and rebase, and check them before a push')

@@ -1,7 +1,9 @@
 // Setting up a clone's git hooks, and undoing that.
 import { resolve } from 'node:path';
+import { installMergeDrivers } from '../../git/merge-setup.js';
 import type { Repository } from '../../git/repository.js';
-import type { Roots } from '../../vault/roots.js';
+import { generatedPaths } from '../../vault/generated.js';
+import { isInside, type Roots } from '../../vault/roots.js';
 import { COMMAND_SETTING, type Hook, HOOKS, type Installed, installHook, removeHook } from './scripts.js';
 
 /** Git answers with core.hooksPath if that is set, and with the folder that all work trees share if not. */
@@ -29,12 +31,30 @@ export async function installHooks(
 ): Promise<{ folder: string; hooks: { hook: Hook; status: Installed }[] }> {
   const folder = await hooksFolder(repository);
   const hooks = HOOKS.map((hook) => ({ hook, status: installHook(folder, hook) }));
-  await repository.run(['config', '--local', COMMAND_SETTING, command]);
+  await repository.setConfig(COMMAND_SETTING, command);
   return { folder, hooks };
+}
+
+/** Returns whether it could: the notes of a vault in another repository never merge in this one. */
+export async function installMerging(
+  repository: Repository,
+  roots: Roots,
+  command: string,
+): Promise<boolean> {
+  const isOwn = (path: string): boolean => isInside(repository.root, path);
+  if (!isOwn(roots.vault)) return false;
+  const { PAGE_MARK } = await import('../maps/pages.js');
+  await installMergeDrivers(repository, {
+    folder: repository.pathOf(roots.vault),
+    generated: [...generatedPaths(roots).values()].filter(isOwn).map((path) => repository.pathOf(path)),
+    marks: [PAGE_MARK, '"graphHash": ', '"schema_version": '].map(shellWord),
+    command,
+  });
+  return true;
 }
 
 export async function uninstallHooks(repository: Repository): Promise<{ folder: string; removed: Hook[] }> {
   const folder = await hooksFolder(repository);
-  await repository.attempt(['config', '--local', '--unset-all', COMMAND_SETTING]);
+  await repository.setConfig(COMMAND_SETTING, undefined);
   return { folder, removed: HOOKS.filter((hook) => removeHook(folder, hook)) };
 }

@@ -8,6 +8,7 @@ import { graphHash } from '../../graph/hash.js';
 import type { Concept } from '../../graph/vertex.js';
 import { MOST_ROWS, offset } from '../arguments.js';
 import { type PageRequest, pageOf, pageOfStream } from '../budget.js';
+import { at, readAt } from '../git/at.js';
 import { refOf } from '../rows.js';
 import { type Answer, defineTool, READS } from '../tool.js';
 
@@ -73,52 +74,56 @@ function wholeIndexes(graph: Graph): Answer {
 
 const pageLimit = z.int().min(1).max(MOST_ROWS).optional();
 
+const input = z.object({
+  summary: z.boolean().default(false),
+  includeIndexes: z
+    .boolean()
+    .default(false)
+    .describe('Of the whole graph, or of the page if you set a limit or offset'),
+  nodesLimit: pageLimit,
+  nodesOffset: offset,
+  edgesLimit: pageLimit,
+  edgesOffset: offset,
+  listsLimit: pageLimit.describe('For aliases, issues and the other lists'),
+  listsOffset: offset,
+  at,
+});
+
+function compiled(graph: Graph, args: z.output<typeof input>): Answer {
+  const summary = summaryOf(graph);
+  if (args.summary) return summary;
+  const { nodesLimit, nodesOffset, edgesLimit, edgesOffset } = args;
+  const nodes = pageOf(
+    graph.concepts,
+    { limit: nodesLimit, offset: nodesOffset, bytes: BYTES.nodes },
+    nodeRow,
+  );
+  const edgeRequest = { limit: edgesLimit, offset: edgesOffset, bytes: BYTES.edges };
+  const edges = pageOfStream(
+    artifact.allEdges(graph),
+    graph.view(Census).totals.edges,
+    edgeRequest,
+    artifact.edgeRow,
+  );
+  const isPaged = [nodesLimit, nodesOffset, edgesLimit, edgesOffset].some(Boolean);
+  const indexes = (): Answer =>
+    isPaged ? artifact.indexesOf(graph, nodes.items, edges.items) : wholeIndexes(graph);
+  return {
+    ...summary,
+    nodes: nodes.rows,
+    nodesPagination: nodes.pagination,
+    edges: edges.rows,
+    edgesPagination: edges.pagination,
+    ...lesserLists(graph, { limit: args.listsLimit, offset: args.listsOffset }),
+    indexes: args.includeIndexes ? indexes() : undefined,
+  };
+}
+
 export const compileOntology = defineTool({
   name: 'compile_ontology',
   description:
     'The compiled graph, a page at a time. graphHash changes only when meaning does; summary:true gives just the hash and the counts.',
-  input: z.object({
-    summary: z.boolean().default(false),
-    includeIndexes: z
-      .boolean()
-      .default(false)
-      .describe('Of the whole graph, or of the page if you set a limit or offset'),
-    nodesLimit: pageLimit,
-    nodesOffset: offset,
-    edgesLimit: pageLimit,
-    edgesOffset: offset,
-    listsLimit: pageLimit.describe('For aliases, issues and the other lists'),
-    listsOffset: offset,
-  }),
+  input,
   annotations: READS,
-  async run(args, { vault }) {
-    const graph = await vault.read();
-    const summary = summaryOf(graph);
-    if (args.summary) return summary;
-    const { nodesLimit, nodesOffset, edgesLimit, edgesOffset } = args;
-    const nodes = pageOf(
-      graph.concepts,
-      { limit: nodesLimit, offset: nodesOffset, bytes: BYTES.nodes },
-      nodeRow,
-    );
-    const edgeRequest = { limit: edgesLimit, offset: edgesOffset, bytes: BYTES.edges };
-    const edges = pageOfStream(
-      artifact.allEdges(graph),
-      graph.view(Census).totals.edges,
-      edgeRequest,
-      artifact.edgeRow,
-    );
-    const isPaged = [nodesLimit, nodesOffset, edgesLimit, edgesOffset].some(Boolean);
-    const indexes = (): Answer =>
-      isPaged ? artifact.indexesOf(graph, nodes.items, edges.items) : wholeIndexes(graph);
-    return {
-      ...summary,
-      nodes: nodes.rows,
-      nodesPagination: nodes.pagination,
-      edges: edges.rows,
-      edgesPagination: edges.pagination,
-      ...lesserLists(graph, { limit: args.listsLimit, offset: args.listsOffset }),
-      indexes: args.includeIndexes ? indexes() : undefined,
-    };
-  },
+  run: (args, deps) => readAt(deps, args.at, (graph) => compiled(graph, args)),
 });

@@ -15,6 +15,7 @@ import { ofKind } from '../../query/filter/evaluate.js';
 import { shortestPath } from '../../query/path.js';
 import { kindName, limit, name, offset } from '../arguments.js';
 import { ANSWER_BYTES, fit, pageFields, pageOf } from '../budget.js';
+import { at, readAt } from '../git/at.js';
 import { backlinkRow, outgoingRow, refOf } from '../rows.js';
 import { type Answer, defineTool, READS } from '../tool.js';
 
@@ -192,7 +193,7 @@ export const findPath = defineTool({
   name: 'find_path',
   description:
     'A shortest chain of relations between two nodes, in either direction. Each edge is shown as its note declares it, with its reason.',
-  input: z.object({ from: name, to: name, maxHops: z.int().min(0).max(MOST_HOPS).default(5) }),
+  input: z.object({ from: name, to: name, maxHops: z.int().min(0).max(MOST_HOPS).default(5), at }),
   annotations: READS,
-  run: async (args, { vault }) => pathBetween(await vault.read(), args),
+  run: (args, deps) => readAt(deps, args.at, (graph) => pathBetween(graph, args)),
 });

@@ -11,6 +11,7 @@ import { type Note, revisionOf } from '../../notes/note.js';
 import { afterBlankLines, bodyOf, findSection, firstParagraph, sectionsOf } from '../../notes/prose.js';
 import { name } from '../arguments.js';
 import { ANSWER_BYTES, bytesOf, fit } from '../budget.js';
+import { at, readAt } from '../git/at.js';
 import { issueRow, outgoingRow, refOf, targetsOf } from '../rows.js';
 import { type Answer, defineTool, READS } from '../tool.js';
 
@@ -108,12 +109,14 @@ export const getConcept = defineTool({
     uid: name.optional(),
     body: bodyMode.describe('outline lists the headings'),
     section: name.optional().describe('Return only the text under this heading'),
+    at,
   }),
   annotations: READS,
-  async run({ slug, uid, body, section }, { vault }) {
+  async run({ slug, uid, body, section, at: when }, deps) {
     const selector = exactlyOne({ slug, uid }, 'slug and uid');
-    const graph = await vault.read();
-    const answer = describeNote(graph, select(graph, ...selector), body, section);
+    const answer = await readAt(deps, when, (graph) =>
+      describeNote(graph, select(graph, ...selector), body, section),
+    );
     // Text that was asked for is never cut: a caller may write it back.
     return body === 'full' || section !== undefined ? answer : fit(answer, ANSWER_BYTES, CUT_HINT);
   },

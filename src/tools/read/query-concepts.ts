@@ -9,6 +9,7 @@ import { parseQuery, type Query, type QueryResult, runQuery } from '../../query/
 import { formatFilter } from '../../query/filter/syntax.js';
 import { fromJsonText, limit, MOST_ROWS, offset } from '../arguments.js';
 import { ANSWER_BYTES, bytesOf, fit, pageFields, pageOf, type PageRequest } from '../budget.js';
+import { at, readAt } from '../git/at.js';
 import { refOf, refWithLists } from '../rows.js';
 import { type Answer, defineTool, READS } from '../tool.js';
 
@@ -26,6 +27,7 @@ const input = z.object({
   perGroup: z.int().min(0).max(MOST_ROWS).default(5),
   limit,
   offset,
+  at,
 });
 type Arguments = z.output<typeof input>;
 
@@ -78,8 +80,10 @@ export const queryConcepts = defineTool({
     'Lists the nodes that match a filter. On any frontmatter key (a.b for nested): = != < <= > >= (numbers, dates), ~ (glob), IN (a, b), has(key), count(key)>2, #tag. On the graph: outgoing(relation, filter) and incoming(…) for one step, reaches(…) and reached_from(…) for any depth; either part is optional. Join with NOT, AND, OR and parentheses. Quote values that have spaces.',
   input,
   annotations: READS,
-  async run(args, { vault }) {
+  async run(args, deps) {
     const query = parseQuery(args);
-    return answerOf(await vault.read(), query, args, { signals: signalsOf });
+    // Signals describe the code as it is now.
+    const computed: ComputedKeys = args.at === undefined ? { signals: signalsOf } : {};
+    return readAt(deps, args.at, (graph) => answerOf(graph, query, args, computed));
   },
 });

@@ -1,0 +1,24 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { CONFLICT_STATUS } from '../../git/merge-setup.js';
+import { openRepository } from '../../git/repository.js';
+import { wholeNumber } from '../options.js';
+import type { Session } from '../session.js';
+
+export function addMergeDriverCommand(program: Command, session: Session): void {
+  program
+    .command('merge-driver', { hidden: true })
+    .description('merge three versions of a note into <ours>; git runs this')
+    .arguments('<base> <ours> <theirs> <path>')
+    .option('--marker-size <length>', 'of conflict markers', wholeNumber, 7)
+    .action(
+      async (base: string, ours: string, theirs: string, path: string, options: { markerSize: number }) => {
+        const { cwd, env } = session.terminal;
+        const { mergeNoteFile } = await import('../../git/merge-driver.js');
+        const files = { base: resolve(cwd, base), ours: resolve(cwd, ours), theirs: resolve(cwd, theirs) };
+        const request = { files, path, markerSize: options.markerSize, env };
+        if (!(await mergeNoteFile(await openRepository(cwd), session.vault.roots, request)))
+          session.exitCode = CONFLICT_STATUS;
+      },
+    );
+}

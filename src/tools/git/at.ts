@@ -1,0 +1,31 @@
+// Lets a read tool answer from a commit.
+import { isList, isRecord } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { pastOf } from '../../git/past.js';
+import { resolveCommit } from '../../git/revisions.js';
+import type { Answer, Deps } from '../tool.js';
+import { repositoryOf, revision } from './shared.js';
+
+export const at = revision.optional().describe('Read this git revision');
+
+/** A note in a commit has no file, and so no time. A note's own frontmatter is left as it is. */
+function withoutTimes(answer: Answer): Answer {
+  const timeless = (row: unknown): unknown =>
+    isRecord(row) && row.mtime === 0 ? { ...row, mtime: undefined } : row;
+  const fields = Object.entries(answer).map(
+    ([key, value]) => [key, isList(value) ? value.map(timeless) : value] as const,
+  );
+  return { ...Object.fromEntries(fields), mtime: undefined, maxMtime: undefined };
+}
+
+/** What `answer` makes of the vault: as it is, or as the revision `when` has it. */
+export async function readAt(
+  deps: Deps,
+  when: string | undefined,
+  answer: (graph: Graph) => Answer,
+): Promise<Answer> {
+  if (when === undefined) return answer(await deps.vault.read());
+  const repository = await repositoryOf(deps);
+  const commit = await resolveCommit(repository, when);
+  return { at: commit, ...withoutTimes(await pastOf(deps.vault).read(repository, commit, answer)) };
+}

@@ -1,0 +1,45 @@
+// The generated files, as a checkpoint needs them.
+import { join } from 'node:path';
+import { generatedPaths } from '../../vault/generated.js';
+import { isInside } from '../../vault/roots.js';
+import type { Vault } from '../../vault/vault.js';
+import type { Generator } from '../../git/checkpoint.js';
+import { INDEX } from '../../git/files.js';
+import type { Repository } from '../../git/repository.js';
+
+/** `warn` hears of each file that is left as it is. */
+export function generatorFor(
+  vault: Vault,
+  repository: Repository,
+  warn: (message: string) => void,
+): Generator {
+  const { roots } = vault;
+  // A vault in a submodule describes code that its own commits do not hold.
+  const files = isInside(repository.root, roots.repo) ? [...generatedPaths(roots).values()] : [];
+  return {
+    paths: files.filter((file) => isInside(repository.root, file)).map((file) => repository.pathOf(file)),
+    async generate(index, wanted) {
+      const { generateFromGit } = await import('../../code/maps/from-git.js');
+      const texts = new Map<string, string>();
+      for (const { path: file, text, objection } of await generateFromGit(vault, index, INDEX)) {
+        const path = repository.pathOf(file);
+        if (!wanted.includes(path)) continue;
+        if (objection) warn(`Left ${path} out: ${objection}. If that is right, run: ontovault map --force`);
+        else texts.set(path, text);
+      }
+      return texts;
+    },
+  };
+}
+
+/** So that the working tree agrees with the commit, and the next merge finds nothing in its way. */
+export async function writeCommitted(
+  vault: Vault,
+  repository: Repository,
+  texts: ReadonlyMap<string, string>,
+): Promise<void> {
+  if (texts.size === 0) return;
+  const { writeFile } = await import('../../code/maps/generate.js');
+  for (const [path, text] of texts)
+    writeFile(vault.roots, { path: join(repository.root, path), text, freshness: 'stale' });
+}

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { countsOf } from '../../query/diff/diff.js';
+import { unlessEmpty } from '../../model/values.js';
+import {
+  blockersOf,
+  type Checkpoint,
+  commitCheckpoint,
+  defaultSubject,
+  prepareCheckpoint,
+} from '../../git/checkpoint.js';
+import type { Repository } from '../../git/repository.js';
+import { lockedIndex, withIndexCopy, withIndexLock } from '../../git/staging.js';
+import { pageOf } from '../budget.js';
+import { ADDS, type Answer, type Deps, defineTool } from '../tool.js';
+import { CONFIRM } from '../write/writing.js';
+import { generatorFor, writeCommitted } from './generated.js';
+import { inRepository, statusFields } from './shared.js';
+
+/** The `expectedHead` of a branch that has no commit yet. */
+const NO_HEAD = 'none';
+const FILE_BYTES = 12_000;
+const STATUS_NAMES: Record<string, string> = { A: 'added', D: 'deleted' };
+
+const Input = z.object({
+  ...CONFIRM,
+  expectedHead: z.string().max(100).optional().describe("The preview's. Needed to confirm"),
+  message: z
+    .string()
+    .max(200)
+    .regex(/\S/, 'cannot be blank')
+    .refine((text) => !/\p{Cc}/u.test(text.trim()), 'must be one line of text')
+    .optional()
+    .describe('Default: what changed in meaning'),
+});
+type Args = z.output<typeof Input>;
+
+function describe(checkpoint: Checkpoint, subject: string, lock?: string): Answer {
+  const { status, files, generated, diff, validation, planId } = checkpoint;
+  const listed = new Map([...status.inVault, ...status.outside].map((file) => [file.path, file]));
+  const page = pageOf(files, { bytes: FILE_BYTES }, ({ path, status: letter }) => ({
+    ...(listed.get(path) ?? { path, status: STATUS_NAMES[letter] ?? 'modified' }),
+    generated: generated.has(path) || undefined,
+  }));
+  return {
+    branch: status.branch ?? null,
+    expectedHead: status.head ?? NO_HEAD,
+    planId,
+    subject,
+    changes: Object.fromEntries(Object.entries(countsOf(diff)).filter(([, count]) => count > 0)),
+    fileCount: files.length,
+    files: page.rows,
+    limited: page.pagination.hasMore || undefined,
+    ...statusFields(status, lock),
+    validation: { ...validation, filesWithErrors: undefined },
+    pushSupported: false,
+  };
+}
+
+function checkGuards({ status, planId }: Checkpoint, args: Args): void {
+  const head = status.head ?? NO_HEAD;
+  const expected = args.expectedHead?.trim().toLowerCase() ?? '';
+  if (expected !== head && !(expected.length >= 7 && head.startsWith(expected)))
+    throw new VaultError(
+      'vault_conflict',
+      `HEAD is ${head}, which is not expectedHead. Preview the checkpoint again.`,
+    );
+  if (args.planId !== undefined && args.planId !== planId)
+    throw new VaultError(
+      'vault_conflict',
+      'The files have changed since the preview. Preview the checkpoint again.',
+    );
+}
+
+function snapshot(args: Args, { vault, signal }: Deps, repository: Repository): Promise<Answer> {
+  return withIndexCopy(repository, async (index) => {
+    const warnings: string[] = [];
+    const generator = generatorFor(vault, repository, (warning) => warnings.push(warning));
+    const checkpoint = await prepareCheckpoint(vault, repository, index, generator);
+    const subject = args.message?.trim() ?? defaultSubject(checkpoint);
+    const lock = args.confirm ? undefined : lockedIndex(repository);
+    const blockedReasons = [...(await blockersOf(repository, checkpoint)), ...(lock ? [lock] : [])];
+    const wouldChange = checkpoint.files.length > 0;
+    const answer = {
+      committed: false,
+      ...describe(checkpoint, subject, lock),
+      warnings: unlessEmpty(warnings),
+    };
+    if (!args.confirm) {
+      const canConfirm = wouldChange && blockedReasons.length === 0;
+      return { dryRun: true, previewReady: true, canConfirm, wouldChange, blockedReasons, ...answer };
+    }
+
+    checkGuards(checkpoint, args);
+    if (blockedReasons.length > 0)
+      throw new VaultError('tool_error', blockedReasons.join(' '), { blockedReasons });
+    const done = {
+      dryRun: false,
+      previewReady: false,
+      canConfirm: false,
+      wouldChange: false,
+      blockedReasons,
+      ...answer,
+    };
+    if (!wouldChange) return { ...done, reason: 'no-changes' };
+    // Past this point there is no cancelling: a commit must not be left without its index.
+    signal?.throwIfAborted();
+    const { commit, summary } = await commitCheckpoint(
+      repository.until(undefined),
+      index.until(undefined),
+      checkpoint,
+      subject,
+    );
+    await writeCommitted(vault, repository, checkpoint.generated);
+    const previousHead = checkpoint.status.head ?? null;
+    return { ...done, committed: true, previousHead, commitHash: commit, commitSummary: summary };
+  });
+}
+
+export const gitSnapshot = defineTool({
+  name: 'git_snapshot',
+  description:
+    'Commits the vault and its tracked generated files, and nothing else; other staged work stays staged. Previews unless confirm:true. Validation errors, a merge or a rebase block it. Never pushes.',
+  input: Input,
+  annotations: ADDS,
+  run: (args, deps) =>
+    inRepository('git_snapshot', deps, (repository) => {
+      if (!args.confirm) return snapshot(args, deps, repository);
+      if (args.expectedHead === undefined)
+        throw new VaultError(
+          'tool_error',
+          'confirm:true needs expectedHead. A preview, without confirm, gives it.',
+        );
+      return withIndexLock(repository, () => snapshot(args, deps, repository));
+    }),
+});

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { lockedIndex } from '../../git/staging.js';
+import { readStatus } from '../../git/status.js';
+import { limit, offset } from '../arguments.js';
+import { pageFields, pageOf } from '../budget.js';
+import { defineTool, READS } from '../tool.js';
+import { inRepository, positionFields, statusFields } from './shared.js';
+
+const FILE_BYTES = 17_000;
+
+export const gitStatus = defineTool({
+  name: 'git_status',
+  description:
+    "The branch, the head and the vault's uncommitted files, with anything that stands in a checkpoint's way. diff_ontology says what the changes mean.",
+  input: z.object({ limit, offset }),
+  annotations: READS,
+  run: (args, deps) =>
+    inRepository('git_status', deps, async (repository, folder) => {
+      const status = await readStatus(repository, folder);
+      const page = pageOf(status.inVault, { ...args, bytes: FILE_BYTES }, (file) => file);
+      return {
+        ...positionFields(status),
+        detachedHead: status.branch === undefined,
+        operationInProgress: status.operation ?? null,
+        files: page.rows,
+        ...pageFields(page),
+        ...statusFields(status, lockedIndex(repository)),
+      };
+    }),
+});

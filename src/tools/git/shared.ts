@@ -1,0 +1,61 @@
+// What the git tools' answers have in common.
+import { z } from 'zod';
+import { plural } from '../../model/values.js';
+import { obstaclesIn } from '../../git/checkpoint.js';
+import { openRepository, type Repository } from '../../git/repository.js';
+import { NoRepository } from '../../git/run.js';
+import type { Position, Status } from '../../git/status.js';
+import { pageOf } from '../budget.js';
+import type { Answer, Deps } from '../tool.js';
+
+export const revision = z.string().max(500);
+
+export function repositoryOf({ vault, signal }: Deps): Promise<Repository> {
+  return openRepository(vault.roots.vault, { signal });
+}
+
+/** As in Ontology Atlas, having no repository is an answer and not an error. */
+export async function inRepository(
+  operation: string,
+  deps: Deps,
+  work: (repository: Repository, folder: string) => Promise<Answer>,
+): Promise<Answer> {
+  const vaultRoot = deps.vault.roots.vault;
+  try {
+    const repository = await repositoryOf(deps);
+    const folder = repository.pathOf(vaultRoot);
+    const roots = { repoRoot: repository.root, vaultRoot, vaultPathspec: folder };
+    return { operation, ok: true, ...roots, ...(await work(repository, folder)) };
+  } catch (error) {
+    if (!(error instanceof NoRepository)) throw error;
+    return { operation, ok: false, reason: error.reason, message: error.message, vaultRoot };
+  }
+}
+
+export function positionFields({ head, branch }: Position): Answer {
+  return { head: head ?? null, branch: branch ?? null };
+}
+
+const MOST_STAGED_OUTSIDE = 20;
+
+/** `lock` tells of another command's lock on the index. */
+export function statusFields(status: Status, lock: string | undefined): Answer {
+  const { inVault, outside } = status;
+  const stagedOutside = outside.filter(({ staged }) => staged).map(({ path }) => path);
+  const obstacles = [...obstaclesIn(status), ...(lock ? [lock] : [])];
+  const staying = `A checkpoint leaves out ${plural(stagedOutside.length, 'staged file')} outside the vault.`;
+  const warnings = [...obstacles, ...(stagedOutside.length > 0 ? [staying] : [])];
+  return {
+    counts: {
+      total: inVault.length,
+      staged: inVault.filter(({ staged }) => staged).length,
+      unstaged: inVault.filter((file) => file.unstaged && file.status !== 'untracked').length,
+      untracked: inVault.filter((file) => file.status === 'untracked').length,
+      outsideVault: outside.length,
+      stagedOutsideVault: stagedOutside.length,
+    },
+    stagedOutsideVault: pageOf(stagedOutside.slice(0, MOST_STAGED_OUTSIDE), { bytes: 2000 }, (path) => path)
+      .rows,
+    risk: { level: obstacles.length > 0 ? 'high' : warnings.length > 0 ? 'medium' : 'low', warnings },
+  };
+}
