@@ -68,16 +68,21 @@ export function breachesIn(draft: Draft): Breaches[] {
   const changed = draft.noteChanges.flatMap(({ slug }) => graph.get(slug) ?? []).filter(isConcept);
   const referrers = changed.flatMap(({ incoming }) => [...incoming].map(({ from }) => from));
   const others = [...referrers, ...ruleBreakers(graph)].sort(bySlug);
+  // A tool may have warned already of the note that it wrote.
+  const unsaid = (concept: Concept): string[] =>
+    breachesOf(graph, concept).filter(
+      (each) => !(draft.warnings.includes(each) && changed.includes(concept)),
+    );
   return [...new Set([...changed, ...others])]
-    .map((concept) => ({ note: concept.note, messages: breachesOf(graph, concept) }))
+    .map((concept) => ({ note: concept.note, messages: unsaid(concept) }))
     .filter(({ messages }) => messages.length > 0);
 }
 
-/** Warnings for the breaches that `graph`, as it was before the draft, did not have and that `said` leaves out. */
-export function newBreaches(graph: Graph, breaches: readonly Breaches[], said: readonly string[]): string[] {
+/** Warnings for the breaches that `graph`, as it was before the draft, did not have. */
+export function newBreaches(graph: Graph, breaches: readonly Breaches[]): string[] {
   const fresh = breaches.flatMap(({ note, messages }) => {
     const before = graph.get(note.slug) ?? (note.uid && graph.withUid(note.uid)[0]);
-    const known = before && isConcept(before) ? breachesOf(graph, before) : said;
+    const known = before && isConcept(before) ? breachesOf(graph, before) : [];
     return messages.filter((each) => !known.includes(each)).map((each) => `${quote(note.slug)}: ${each}`);
   });
   const more = fresh.length - MOST_WARNINGS;

@@ -170,6 +170,6 @@ export function write(call: WriteCall, work: (draft: Draft) => Outcome): Promise
       breaches: breachesIn(draft),
     }));
     const { outcome, said, breaches } = result;
-    return { ...outcome, warnings: [...said, ...newBreaches(graph, breaches, said)], plan };
+    return { ...outcome, warnings: [...said, ...newBreaches(graph, breaches)], plan };
   });
 }
