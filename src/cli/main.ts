@@ -4,6 +4,7 @@ import { PRODUCT } from '../model/version.js';
 import { addCallCommand } from './commands/call.js';
 import { addCheckCommands } from './commands/check.js';
 import { addCodeCommands } from './commands/code.js';
+import { addExportCommand } from './commands/export.js';
 import { addHooksCommands } from './commands/hooks.js';
 import { addMapCommand } from './commands/map.js';
 import { addGraphCommands } from './commands/graph.js';
@@ -22,6 +23,7 @@ const COMMAND_GROUPS = [
   addReadCommands,
   addSearchCommands,
   addQueryCommand,
+  addExportCommand,
   addGraphCommands,
   addWriteCommands,
   addGitCommands,
