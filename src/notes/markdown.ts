@@ -31,7 +31,7 @@ function parse(markdown: string): Nodes {
 }
 
 /** Without recursion, because quotes can nest deeper than the stack. */
-function* descendants(root: Nodes): Generator<Nodes> {
+export function* descendants(root: Nodes): Generator<Nodes> {
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     yield node;

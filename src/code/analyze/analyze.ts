@@ -1,0 +1,191 @@
+// From a repository's files to a first ontology: a project, its domains, capabilities and elements.
+import { folderOf, tailOf } from '../../model/slug.js';
+import { compareText } from '../../model/values.js';
+import type { Candidate } from '../../plans/candidates.js';
+import { folderDescription, folderFacts, manifestDescription } from './describe.js';
+import { readmeDomains } from './domains.js';
+import { type Package, packagesOf } from './folders.js';
+import { isPythonPackage, type Layout, layoutOf } from './layout.js';
+import type { Manifest } from './manifests.js';
+import { matchKey, nameAll, titleOf, titlesLike } from './names.js';
+import { type Part, partsOf, type Reach } from './parts.js';
+import { type Readme, readmeOf, readmeSummary } from './readme/readme.js';
+import { roleDomains } from './roles.js';
+import type { Description, Sources } from './sources.js';
+
+export interface Analysis {
+  readonly framework: 'fsd' | 'next' | 'generic';
+  /** The project first, and every parent before its children. */
+  readonly candidates: readonly Candidate[];
+  readonly readme?: Readme;
+  readonly manifests: readonly Manifest[];
+}
+
+/** A member with fewer parts than this is one element. One with more is a domain of its own. */
+const FEWEST_DOMAIN_PARTS = 3;
+/** In a workspace with more members, notes on their insides would bury the outline. */
+const MOST_OPENED_MEMBERS = 30;
+
+function declaredName({ manifests }: Package): string | undefined {
+  return manifests.find(({ name }) => name !== undefined)?.name;
+}
+
+function packageDescription(
+  sources: Sources,
+  { manifests, tree }: Package,
+  { roots }: Layout,
+): Description | undefined {
+  const folders = [tree, ...roots.filter(({ size }) => size > tree.size / 2)];
+  return folders.reduce(
+    (found, folder) => found ?? folderDescription(sources, folder),
+    manifestDescription(manifests),
+  );
+}
+
+function projectPart(sources: Sources, root: Package, layout: Layout, readme: Readme | undefined): Part {
+  const declared = declaredName(root);
+  // "jsoup: Java HTML Parser" is a name and a slogan.
+  const heading = readme?.title?.split(/:\s|\s[-–—|]\s/, 1)[0];
+  const name = declared?.replace(/^@/, '') ?? heading ?? sources.folderName;
+  const isSameName = heading !== undefined && matchKey(heading).includes(matchKey(tailOf(name)));
+  const own =
+    manifestDescription(root.manifests) ??
+    (readme && readmeSummary(readme)) ??
+    packageDescription(sources, root, layout);
+  return {
+    kind: 'project',
+    name: name.toLowerCase(),
+    title:
+      (isSameName || declared === undefined ? heading : undefined) ??
+      root.manifests.find(({ title }) => title)?.title ??
+      declared ??
+      name,
+    context: [],
+    path: sources.base || undefined,
+    description: own ?? {
+      text: `The code in ${sources.folderName}.`,
+      source: root.manifests[0]?.path ?? (sources.base || '.'),
+    },
+    basis: declared ? 'its manifest' : heading ? "the README's title" : "the folder's name",
+    confidence: declared ? 0.9 : heading ? 0.7 : 0.5,
+    children: [],
+  };
+}
+
+function memberPart(reach: Reach, member: Package): Part {
+  const { sources } = reach;
+  const { tree } = member;
+  const layout = layoutOf(tree);
+  const title = declaredName(member) ?? tree.name;
+  const element: Part = {
+    kind: 'element',
+    name: tree.name,
+    title,
+    context: folderOf(tree.path).split('/').reverse(),
+    path: tree.path,
+    description: packageDescription(sources, member, layout) ?? folderFacts(tree),
+    basis: `a workspace member, by its ${tailOf(member.manifests[0]?.path ?? '')}`,
+    confidence: 0.85,
+    group: folderOf(tree.path) === 'apps' || folderOf(tree.path).endsWith('/apps') ? 'apps' : 'workspace',
+    children: [],
+  };
+  const parts = partsOf({ ...reach, member: tree.name }, layout);
+  if (parts.length < FEWEST_DOMAIN_PARTS) return element;
+  const whole = { ...element, name: `${tree.name} package`, title: `${title} package` };
+  return { ...element, kind: 'domain', path: undefined, confidence: 0.75, children: [whole, ...parts] };
+}
+
+/** A root Python package is what its users import, so it has a note of its own. */
+function pythonPackages(sources: Sources, { roots }: Layout): Part[] {
+  return roots
+    .filter(isPythonPackage)
+    .slice(0, 1)
+    .map((folder) => ({
+      kind: 'element',
+      name: `${folder.name} package`,
+      title: `${titleOf(folder.name)} package`,
+      context: [],
+      path: folder.path,
+      description: folderDescription(sources, folder) ?? folderFacts(folder),
+      basis: 'a root Python package',
+      confidence: 0.85,
+      children: [],
+    }));
+}
+
+function descendantsOf(part: Part): Part[] {
+  return [part, ...part.children.flatMap(descendantsOf)];
+}
+
+function candidatesOf(project: Part): Candidate[] {
+  const names = nameAll(descendantsOf(project));
+  const slugOf = (part: Part): string => names.get(part)?.slug ?? part.name;
+  const flatten = (part: Part, parent?: Part, domain?: Part): Candidate[] => {
+    const {
+      kind,
+      path,
+      description: { text, source, line },
+      basis,
+      confidence,
+    } = part;
+    const candidate = {
+      slug: slugOf(part),
+      kind,
+      title: names.get(part)?.title ?? part.title,
+      definition: text,
+      path,
+      domain: domain && slugOf(domain),
+      parent: parent && slugOf(parent),
+      evidence: { source, line, basis },
+      confidence,
+    };
+    const children = part.children.toSorted((a, b) => compareText(slugOf(a), slugOf(b)));
+    return [
+      candidate,
+      ...children.flatMap((child) => flatten(child, part, kind === 'domain' ? part : domain)),
+    ];
+  };
+  return flatten(project);
+}
+
+export function analyze(sources: Sources, maxDepth: number): Analysis {
+  const [root, ...members] = packagesOf(sources);
+  const layout = layoutOf(root.tree);
+  const readme = readmeOf(sources, sources.base);
+  const project = projectPart(sources, root, layout, readme);
+
+  const reach = {
+    sources,
+    maxDepth,
+    titleOf: titlesLike(sources.code.flatMap(({ exports }) => exports.map(({ name }) => name))),
+  };
+  const memberReach = {
+    ...reach,
+    maxDepth: members.length > MOST_OPENED_MEMBERS ? 0 : Math.max(0, maxDepth - 1),
+  };
+  const memberParts = members.map((member) => memberPart(memberReach, member));
+  const python = pythonPackages(sources, layout);
+  const parts = [
+    ...partsOf(reach, layout),
+    ...python,
+    ...memberParts.filter(({ kind }) => kind === 'element'),
+  ];
+  const { domains, rest } = readmeDomains(sources, readme, project.name, parts);
+  const mainRoot = layout.roots.find(({ size }) => size > root.tree.size / 2);
+  const children = [
+    ...memberParts.filter(({ kind }) => kind === 'domain'),
+    ...domains,
+    ...roleDomains(sources, rest, {
+      title: `${matchKey(project.title) === matchKey(project.name) ? project.title : titleOf(project.name)} core`,
+      path: python.length > 0 ? undefined : mainRoot?.path,
+    }),
+  ];
+
+  const isNext = sources.filesIn(sources.base).some((path) => tailOf(path).startsWith('next.config.'));
+  return {
+    framework: layout.isFeatureSliced ? 'fsd' : isNext ? 'next' : 'generic',
+    candidates: candidatesOf({ ...project, children }),
+    readme,
+    manifests: [root, ...members].flatMap(({ manifests }) => manifests),
+  };
+}

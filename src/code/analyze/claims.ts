@@ -1,0 +1,47 @@
+// Whether a sentence says what the code does today. Only such a sentence may describe or support a concept.
+import { shorten } from '../../model/values.js';
+import { injectionMatches } from '../../plans/absorb/classify.js';
+
+export type Doubt = 'future' | 'negated' | 'deprecated' | 'instruction';
+
+const DOUBTS: readonly (readonly [Doubt, RegExp])[] = [
+  [
+    'deprecated',
+    /\b(?:deprecated|obsolete|discontinued|unmaintained|no longer|used to be|formerly|(?:was|were|been) (?:removed|dropped|retired)|is (?:now )?legacy)\b|^legacy\b|지원 중단|폐기/i,
+  ],
+  [
+    'future',
+    /\b(?:will|planned|plans? to|planning to|roadmap|coming soon|not yet|upcoming|someday|eventually|going to|hope to|intend to|in (?:a|the) future|future (?:release|version|work|plan)s?|todo)\b|\bwe['’]ll\b|^future\b|예정|계획/i,
+  ],
+  [
+    'negated',
+    /\b(?:(?:do|does|is|are|has|have|can)(?: not|n['’]t)(?! (?:only|just)\b)|cannot|can['’]t|won['’]t|never (?:supports?|stores?|handles?)|no support|not (?:supported|implemented|available)|unsupported|non-goals?|out of scope|there (?:is|are) no)\b|^no\s|지원하지 않/i,
+  ],
+];
+
+export function doubtOf(sentence: string): Doubt | undefined {
+  if (injectionMatches(sentence).length > 0) return 'instruction';
+  return DOUBTS.find(([, pattern]) => pattern.test(sentence))?.[0];
+}
+
+export function sentencesOf(text: string): string[] {
+  return text
+    .replace(/\s+/g, ' ')
+    .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|cf)\.) |(?<=。)/)
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => /\p{L}/u.test(sentence));
+}
+
+const LONGEST_SUMMARY = 280;
+
+/** The opening sentences that fit, up to the first that is in doubt or only leads on to something else. */
+export function summaryOf(text: string): string | undefined {
+  let summary = '';
+  for (const sentence of sentencesOf(text.slice(0, 2000))) {
+    const isExtra = summary !== '' && (summary.length > 100 || /:$|^See\b|https?:/.test(sentence));
+    if (isExtra || doubtOf(sentence) || (summary && summary.length + sentence.length >= LONGEST_SUMMARY))
+      break;
+    summary = `${summary} ${sentence}`.trim();
+  }
+  return shorten(summary.replace(/:+$/, '.'), LONGEST_SUMMARY) || undefined;
+}

@@ -1,0 +1,101 @@
+// A description for a folder or file: the source's own words where it has any, and else plain facts.
+import { plural, unique } from '../../model/values.js';
+import { summaryOf } from './claims.js';
+import { tellingNames } from './declarations.js';
+import { docsOf, type FileDocs } from './doc-comments.js';
+import { filesUnder, type Folder, stemOf, subfoldersOf } from './folders.js';
+import { isEntryFile, keyFiles } from './layout.js';
+import type { Manifest } from './manifests.js';
+import { readmeOf, readmeSummary } from './readme/readme.js';
+import type { CodeFile, Description, Sources } from './sources.js';
+
+/** Go's package comment may stand in any file, but is nearly always in one of the first few. */
+const MOST_GO_FILES = 30;
+
+function docsAt(sources: Sources, file: CodeFile): FileDocs {
+  return docsOf(file, sources.read(file.path) ?? '');
+}
+
+export function listInWords(names: readonly string[], most = 4): string {
+  const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return new Intl.ListFormat('en-GB').format(shown);
+}
+
+function firstFound<T>(
+  items: readonly T[],
+  find: (item: T) => Description | undefined,
+): Description | undefined {
+  for (const item of items) {
+    const found = find(item);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function manifestDescription(manifests: readonly Manifest[]): Description | undefined {
+  return firstFound(manifests, ({ path, description = '' }) => {
+    const text = summaryOf(description);
+    return text === undefined ? undefined : { text, source: path };
+  });
+}
+
+export function fileDescription(sources: Sources, file: CodeFile): Description | undefined {
+  const { header, principal } = docsAt(sources, file);
+  // What stands above `package` is about the package, not the file.
+  return (file.language === 'go' || file.language === 'java' ? undefined : header) ?? principal;
+}
+
+export function fileFacts(file: CodeFile): Description {
+  const { path } = file;
+  const names = tellingNames(file);
+  return {
+    text: names.length > 0 ? `Provides ${listInWords(names)}.` : `The source file ${path}.`,
+    source: path,
+  };
+}
+
+export function folderDescription(sources: Sources, folder: Folder): Description | undefined {
+  const headed = [
+    ...folder.files.filter(isEntryFile),
+    ...(folder.moduleFile ? [folder.moduleFile] : []),
+    ...folder.files.filter(({ language }) => language === 'go').slice(0, MOST_GO_FILES),
+  ];
+  const isOnly = filesUnder(folder).filter((file) => !isEntryFile(file)).length <= 1;
+  const namesakes = folder.files.filter(
+    ({ path }) => isOnly || stemOf(path).toLowerCase() === folder.name.toLowerCase(),
+  );
+  const readme = readmeOf(sources, folder.path);
+  return (
+    firstFound(headed, (file) => docsAt(sources, file).header) ??
+    (readme && readmeSummary(readme)) ??
+    firstFound(namesakes, (file) => fileDescription(sources, file))
+  );
+}
+
+export function folderFacts(folder: Folder): Description {
+  const all = filesUnder(folder);
+  const [only] = all;
+  if (only && all.length === 1) return fileFacts(only);
+  const key = keyFiles(all, 8);
+  // Types name the things in a folder. Where it has few, its file names say more than its functions do.
+  const types = unique(
+    key.slice(0, 5).flatMap((file) =>
+      tellingNames(file)
+        .filter((name) => /^[A-Z].*[a-z]/.test(name))
+        .slice(0, key.length > 2 ? 1 : 2),
+    ),
+  );
+  const parts = unique([
+    ...subfoldersOf(folder)
+      .toSorted((a, b) => b.size - a.size)
+      .slice(0, 3)
+      .map(({ name }) => name),
+    ...key.map(({ path }) => stemOf(path)),
+  ]);
+  const names = (types.length >= Math.min(4, Math.max(1, key.length)) ? types : parts).slice(0, 5);
+  const which = names.length > 0 ? `, with ${listInWords(names)}` : '';
+  return {
+    text: `${plural(all.length, 'source file')} in ${folder.path || 'the root'}${which}.`,
+    source: folder.path,
+  };
+}

@@ -1,0 +1,108 @@
+// Domains from the README's sections, each with the parts of the code that bear it out.
+import { groupBy } from '../../model/values.js';
+import { matchKey, wordsOf } from './names.js';
+import type { Part } from './parts.js';
+import { isBoilerplate } from './readme/boilerplate.js';
+import { currentStatements, type Readme, type ReadmeSection, sectionSummary } from './readme/readme.js';
+import { SUPPORT } from './roles.js';
+import type { Sources } from './sources.js';
+
+const LONGEST_HEADING_WORDS = 4;
+const MOST_README_DOMAINS = 30;
+
+interface Topic {
+  readonly domain: Part;
+  /** How well the section speaks for a part: 0 for not at all. */
+  readonly claim: (part: Part) => number;
+}
+
+function topicOf(
+  readme: Readme,
+  section: ReadmeSection,
+  title: string,
+  line: number,
+  projectName: string,
+): Topic {
+  const statements = currentStatements(section);
+  const headingKeys = new Set([title, ...wordsOf(title)].map(matchKey));
+  const literals = statements
+    .flatMap(({ block }) => block.literals)
+    .map((text) => text.replace(/^\.?\/|\/$/g, ''));
+  const opening = statements.filter(({ block }) => block === statements[0]?.block);
+  const openingKeys = new Set(
+    opening.flatMap(({ text }) => wordsOf(text.replace(/\S*:\/\/\S*/g, '')).map(matchKey)),
+  );
+  const isName = !/\b(?:with|without|in|on|to|for|from|as|by)\b|^\w+ing \w/i.test(title);
+  const claim = ({ name, path, kind }: Part): number => {
+    if (matchKey(name) === matchKey(title)) return 4;
+    if (path?.includes('/') && literals.some((text) => text === path || text.startsWith(`${path}/`)))
+      return 3;
+    // A word in common is weaker: it counts only under a heading that is a name, for a folder with a telling one.
+    const isTelling =
+      !SUPPORT.test(name) && !isBoilerplate(name) && !matchKey(name).startsWith(matchKey(projectName));
+    if (kind !== 'capability' || !isName || !isTelling) return 0;
+    return headingKeys.has(matchKey(name)) ? 2 : Number(openingKeys.has(matchKey(name)));
+  };
+  const text = `The section "${title}" of ${readme.path}.`;
+  const description = sectionSummary(readme, section) ?? { text, source: readme.path, line };
+  const basis = 'a README section that no code matches';
+  return {
+    claim,
+    domain: {
+      kind: 'domain',
+      name: title.toLowerCase(),
+      title,
+      context: [],
+      description,
+      basis,
+      confidence: 0.3,
+      children: [],
+    },
+  };
+}
+
+function topicsOf(sources: Sources, readme: Readme, projectName: string): Topic[] {
+  const seen = new Set([matchKey(projectName)]);
+  return readme.sections.flatMap((section) => {
+    if (!section.heading || seen.size > MOST_README_DOMAINS) return [];
+    const { text, doubt, block } = section.heading;
+    const ownWords = wordsOf(text.toLowerCase()).filter((word) => !wordsOf(projectName).includes(word));
+    const isTitle = block.line <= 2 && ownWords.length < wordsOf(text).length;
+    const isOnlyDoubt =
+      currentStatements(section).length === 0 && section.statements.some((each) => each.doubt);
+    const reason =
+      (isTitle || isBoilerplate(text) || isBoilerplate(ownWords.join(' '))
+        ? 'a boilerplate heading'
+        : undefined) ??
+      (doubt || isOnlyDoubt ? 'says nothing that is current' : undefined) ??
+      (wordsOf(text).length > LONGEST_HEADING_WORDS ? 'a sentence, not a name' : undefined);
+    if (reason) sources.skip(`${readme.path}:${block.line}`, reason);
+    if (reason || seen.has(matchKey(text))) return [];
+    seen.add(matchKey(text));
+    return topicOf(readme, section, text, block.line, projectName);
+  });
+}
+
+/** Every README domain, with the parts that it speaks for, and the parts that none does. */
+export function readmeDomains(
+  sources: Sources,
+  readme: Readme | undefined,
+  projectName: string,
+  parts: readonly Part[],
+): { domains: Part[]; rest: Part[] } {
+  const topics = readme ? topicsOf(sources, readme, projectName) : [];
+  const bestTopic = (part: Part): Topic | undefined =>
+    topics.reduce<Topic | undefined>(
+      (best, topic) => (topic.claim(part) > (best?.claim(part) ?? 0) ? topic : best),
+      undefined,
+    );
+  const claimed = groupBy(parts, bestTopic);
+  const domains = topics.map((topic): Part => {
+    const children = claimed.get(topic) ?? [];
+    const confidence = children.some((part) => topic.claim(part) > 2) ? 0.8 : 0.6;
+    return children.length > 0
+      ? { ...topic.domain, children, confidence, basis: 'a README section that the code matches' }
+      : topic.domain;
+  });
+  return { domains, rest: claimed.get(undefined) ?? [] };
+}

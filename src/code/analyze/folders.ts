@@ -1,0 +1,89 @@
+// The production code as a tree of folders, parted by package.
+import { posix } from 'node:path';
+import { folderOf, tailOf } from '../../model/slug.js';
+import { type Manifest, manifestsIn } from './manifests.js';
+import type { CodeFile, Sources } from './sources.js';
+
+export interface Folder {
+  readonly path: string;
+  readonly name: string;
+  readonly files: CodeFile[];
+  readonly folders: Folder[];
+  /** The number of files at any depth. */
+  size: number;
+  /** Rust's `net.rs` for the folder `net`. */
+  readonly moduleFile?: CodeFile;
+}
+
+export interface Package {
+  readonly manifests: readonly Manifest[];
+  /** Without the packages inside it. */
+  readonly tree: Folder;
+}
+
+/** Not part of the product, wherever they stand. */
+const ASIDE =
+  /^(?:\..*|__(?!init).*|tests?|testdata|fixtures?|mocks?|e2e|examples?|samples?|demos?|bench(?:es|marks?)?|vendor(?:ed)?|_vendor|third[_-]party|node_modules|generated|stories)$/i;
+/** Nor are these, at the top of a package. Further down, `docs` or `build` may be a feature. */
+const ASIDE_AT_TOP =
+  /^(?:docs?|documentation|website|site|scripts?|dist|build|out|target|coverage|specs?|fuzz|ci|hack|typings|templates?|public|static|assets|playground|xtask|buildSrc)$/i;
+const NOT_PRODUCT =
+  /(?:^|\/)(?:\.[^/]*|[^/]*\.(?:config|conf|stories|bench)\.\w+|setup\.py|conftest\.py|noxfile\.py|build\.rs|module-info\.java|(?:gulp|grunt)file\.\w+|test_?(?:helper|util)s?\.\w+|testing\.go|mocks?(?:_\w+)?\.\w+)$/i;
+
+export function stemOf(path: string): string {
+  return posix.parse(path).name;
+}
+
+export function filesUnder(folder: Folder): CodeFile[] {
+  return [...folder.files, ...folder.folders.flatMap(filesUnder)];
+}
+
+function emptyFolder(path: string): Folder {
+  return { path, name: tailOf(path), files: [], folders: [], size: 0 };
+}
+
+/** The packages that hold code: the analysed folder first, then each folder below it that has a named manifest. */
+export function packagesOf(sources: Sources): [Package, ...Package[]] {
+  const root = { manifests: manifestsIn(sources, sources.base), tree: emptyFolder(sources.base) };
+  const members: Package[] = [];
+  const rustFiles = new Map(
+    sources.code.filter(({ language }) => language === 'rust').map((file) => [file.path, file]),
+  );
+  /** For each folder met so far, itself and those above it in its package. Undefined for one that is set aside. */
+  const trails = new Map<string, Folder[] | undefined>([[sources.base, [root.tree]]]);
+
+  const enter = (path: string): Folder[] | undefined => {
+    const above = trailOf(folderOf(path));
+    if (!above) return undefined;
+    const folder = { ...emptyFolder(path), moduleFile: rustFiles.get(`${path}.rs`) };
+    // In Java a folder is part of a name, and com/example is where much code lives.
+    const isInName = /(?:^|\/)java\/(?:com|org|net|io)\/[^/]+$/.test(path);
+    if (!isInName && (ASIDE.test(folder.name) || (above.length === 1 && ASIDE_AT_TOP.test(folder.name)))) {
+      sources.skip(path, 'not product code');
+      return undefined;
+    }
+    const manifests = manifestsIn(sources, path);
+    if (manifests.some((manifest) => manifest.name ?? manifest.path.includes('build.gradle'))) {
+      members.push({ manifests, tree: folder });
+      return [folder];
+    }
+    above.at(-1)?.folders.push(folder);
+    return [...above, folder];
+  };
+  const trailOf = (path: string): Folder[] | undefined => {
+    if (!trails.has(path)) trails.set(path, enter(path));
+    return trails.get(path);
+  };
+
+  for (const file of sources.code.filter(({ path }) => !NOT_PRODUCT.test(path))) {
+    const trail = trailOf(folderOf(file.path)) ?? [];
+    trail.at(-1)?.files.push(file);
+    for (const folder of trail) folder.size++;
+  }
+  return [root, ...members.filter(({ tree }) => tree.size > 0)];
+}
+
+/** Without those that hold only other packages, or nothing that counts. */
+export function subfoldersOf(folder: Folder): Folder[] {
+  return folder.folders.filter(({ size }) => size > 0);
+}

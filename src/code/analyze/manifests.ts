@@ -1,0 +1,104 @@
+// What a package says of itself. Manifests are read as data, and setup.py as text: nothing is run.
+import { XMLParser } from 'fast-xml-parser';
+import { parse as parseIni } from 'ini';
+import { parse as parseToml } from 'smol-toml';
+import { messageOf } from '../../model/errors.js';
+import { tailOf } from '../../model/slug.js';
+import { isRecord, ownField, shorten } from '../../model/values.js';
+import type { Sources } from './sources.js';
+
+interface Declared {
+  readonly name?: string;
+  /** A name for people, where the format has one. */
+  readonly title?: string;
+  readonly description?: string;
+  /** Cargo's, each with what it turns on. */
+  readonly features?: Record<string, unknown>;
+}
+
+export interface Manifest extends Declared {
+  readonly path: string;
+}
+
+function valueAt(data: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isRecord(value) ? ownField(value, key) : undefined), data);
+}
+
+/** A placeholder that the build fills in is no text. */
+function textAt(data: unknown, ...keys: string[]): string | undefined {
+  const value = valueAt(data, ...keys);
+  return typeof value === 'string' && !/\$\{|^(?:attr|file):/.test(value)
+    ? value.trim() || undefined
+    : undefined;
+}
+
+function declaredIn(table: unknown): Declared {
+  return { name: textAt(table, 'name'), description: textAt(table, 'description') };
+}
+
+function readCargo(text: string): Declared {
+  const data = parseToml(text);
+  const { features } = data;
+  return { ...declaredIn(data.package), features: isRecord(features) ? features : undefined };
+}
+
+function readPyproject(text: string): Declared {
+  const data = parseToml(text);
+  return declaredIn(data.project ?? valueAt(data, 'tool', 'poetry'));
+}
+
+function readSetupPy(text: string): Declared {
+  const call = text.slice(Math.max(0, text.search(/\bsetup\s*\(/)));
+  const literal = (key: string): string | undefined =>
+    new RegExp(String.raw`^[^#\n]{0,200}?\b${key}\s*=\s*\(?\s*(["'])((?:\\.|(?!\1).){1,500})\1`, 'm').exec(
+      call,
+    )?.[2];
+  return { name: literal('name'), description: literal('description') };
+}
+
+function readGoModule(text: string): Declared {
+  const path = /^module[ \t]+"?([^\s"]+)/m.exec(text)?.[1];
+  return { name: path && tailOf(path.replace(/[/.]v\d+$/, '')) };
+}
+
+function readPom(text: string): Declared {
+  const project = valueAt(new XMLParser({ parseTagValue: false }).parse(text), 'project');
+  return { ...declaredIn(project), name: textAt(project, 'artifactId'), title: textAt(project, 'name') };
+}
+
+function readGradle(text: string): Declared {
+  return {
+    name: /^[ \t]*rootProject\.name\s*=\s*["']([^"'$\n]+)["']/m.exec(text)?.[1],
+    description: /^description\s*=\s*["']([^"$\n]+)["']/m.exec(text)?.[1],
+  };
+}
+
+/** Where a folder has several, the earlier one has the say. */
+const READERS = new Map<string, (text: string) => Declared>([
+  ['Cargo.toml', readCargo],
+  ['go.mod', readGoModule],
+  ['pyproject.toml', readPyproject],
+  ['setup.cfg', (text) => declaredIn(valueAt(parseIni(text), 'metadata'))],
+  ['setup.py', readSetupPy],
+  ['pom.xml', readPom],
+  ['settings.gradle', readGradle],
+  ['settings.gradle.kts', readGradle],
+  ['build.gradle', readGradle],
+  ['build.gradle.kts', readGradle],
+  ['package.json', (text) => declaredIn(JSON.parse(text))],
+]);
+
+export function manifestsIn(sources: Sources, folder: string): Manifest[] {
+  const present = new Map(sources.filesIn(folder).map((path) => [tailOf(path), path]));
+  return [...READERS].flatMap(([name, read]) => {
+    const path = present.get(name);
+    const text = path === undefined ? undefined : sources.read(path);
+    if (path === undefined || text === undefined) return [];
+    try {
+      return { path, ...read(text) };
+    } catch (error) {
+      sources.skip(path, `does not parse: ${shorten(messageOf(error).split('\n', 1).join(''), 120)}`);
+      return { path };
+    }
+  });
+}

@@ -1,0 +1,100 @@
+// Titles and slugs from the names that code uses.
+import { stemmer } from 'stemmer';
+import { fold } from '../../model/slug.js';
+import { groupBy, shorten } from '../../model/values.js';
+import { slugify } from '../../graph/lookup.js';
+import { LEAST_CONFIDENCE } from '../../plans/candidates.js';
+
+const ACRONYMS = new Set(
+  `acl amd api ast aws cjs cli cpu css csv db dns dom dto fs ftp gcs grpc html http http2 id io ip jpeg json jwt kdf lsp mcp
+  os pdf png rpc sdk sftp sql ssh ssl svg tcp tls toml udp ui uri url uuid ws xml yaml`.split(/\s+/),
+);
+
+export function wordsOf(name: string): string[] {
+  return (
+    fold(name.replace(/(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, '$1$3 $2$4')).match(
+      /[\p{L}\p{N}\p{M}]+/gu,
+    ) ?? []
+  );
+}
+
+/** The form in which "Payments" and `payment`, or "Link extractors" and `linkextractors`, are equal. */
+export function matchKey(name: string): string {
+  return stemmer(wordsOf(name).join(''));
+}
+
+/** `user-profile` becomes "User profile". An identifier in mixed case stays as its readers know it. */
+export function titleOf(name: string): string {
+  if (/^\p{L}[\p{L}\p{N}]*\p{Lu}[\p{L}\p{N}]*$/u.test(name)) return name;
+  const title = wordsOf(name)
+    .map((word) => (ACRONYMS.has(word) ? word.toUpperCase() : word))
+    .join(' ');
+  return title.charAt(0).toUpperCase() + title.slice(1) || name;
+}
+
+/** The same, and `routergroup` becomes "Router group" if some identifier in the code is `RouterGroup`. */
+export function titlesLike(identifiers: Iterable<string>): (name: string) => string {
+  const pairs = new Map<string, string>();
+  for (const words of Array.from(new Set(identifiers), wordsOf))
+    for (const [i, word] of words.slice(1).entries())
+      if (word.length > 2 && (words[i]?.length ?? 0) > 2)
+        pairs.set(`${words[i]}${word}`, `${words[i]} ${word}`);
+  const parted = (word: string): string =>
+    pairs.get(word) ?? pairs.get(word.replace(/s$/, ''))?.concat('s') ?? word;
+  return (name) => titleOf(name.replace(/(?<![\p{L}\p{N}])[a-z]+(?![\p{L}\p{N}])/gu, parted));
+}
+
+export function tailFor(name: string): string {
+  const tail = slugify(wordsOf(name).join(' ')) || 'unnamed';
+  // Windows keeps these names for devices.
+  return /^(?:con|prn|aux|nul|com\d|lpt\d)$/.test(tail) ? `${tail}-module` : tail;
+}
+
+export interface Named {
+  readonly kind: string;
+  readonly name: string;
+  readonly title: string;
+  readonly confidence: number;
+  /** What tells it from others of its name, nearest first. */
+  readonly context: readonly string[];
+}
+
+const FOLDERS: Record<string, string | undefined> = {
+  domain: 'domains/',
+  capability: 'capabilities/',
+  element: 'elements/',
+};
+
+function claimOf({ kind, confidence }: Named): number {
+  return (confidence >= LEAST_CONFIDENCE ? 2 : 0) + Number(kind === 'capability');
+}
+
+/**
+ * A slug and title for each. Capabilities and elements never share a last segment, so that short names resolve.
+ * Where they would, the one with the strongest claim keeps the name and the others take on their context.
+ */
+export function nameAll<T extends Named>(items: readonly T[]): Map<T, { slug: string; title: string }> {
+  const depths = new Map<T, number>();
+  const contextOf = (item: T): string[] => item.context.slice(0, depths.get(item) ?? 0).reverse();
+  const tailOf = (item: T): string => tailFor([...contextOf(item), item.name].join(' '));
+  const keyOf = (item: T): string => `${item.kind === 'element' ? 'capability' : item.kind} ${tailOf(item)}`;
+  for (let round = 0; round < 3; round++) {
+    for (const rivals of groupBy(items, keyOf).values()) {
+      const top = rivals.reduce((best, item) => Math.max(best, claimOf(item)), 0);
+      const strongest = rivals.filter((item) => claimOf(item) === top);
+      for (const item of rivals)
+        if (strongest.length > 1 || strongest[0] !== item) depths.set(item, (depths.get(item) ?? 0) + 1);
+    }
+  }
+  const names = new Map<T, { slug: string; title: string }>();
+  for (const rivals of groupBy(items, keyOf).values()) {
+    for (const [i, item] of rivals.entries()) {
+      const context = contextOf(item).join('/');
+      names.set(item, {
+        slug: `${FOLDERS[item.kind] ?? ''}${tailOf(item)}${i > 0 ? `-${i + 1}` : ''}`,
+        title: shorten(context ? `${item.title} (${context})` : item.title, 120),
+      });
+    }
+  }
+  return names;
+}

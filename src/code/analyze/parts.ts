@@ -1,0 +1,152 @@
+// The capabilities and elements of one package.
+import { compareText, plural } from '../../model/values.js';
+import { fileDescription, fileFacts, folderDescription, folderFacts } from './describe.js';
+import { type Folder, stemOf, subfoldersOf } from './folders.js';
+import { isEntryFile, keyFiles, type Layout, type Module } from './layout.js';
+import type { Named } from './names.js';
+import type { CodeFile, Description, Sources } from './sources.js';
+
+/** A candidate before it has a slug. */
+export interface Part extends Named {
+  readonly kind: 'project' | 'domain' | 'capability' | 'element';
+  readonly path?: string;
+  readonly description: Description;
+  /** What it was found by. */
+  readonly basis: string;
+  /** For a module, the folder that groups it with its like. */
+  readonly group?: string;
+  readonly children: Part[];
+}
+
+export interface Reach {
+  readonly sources: Sources;
+  /** How many levels below a source root get notes. */
+  readonly maxDepth: number;
+  readonly titleOf: (name: string) => string;
+  /** The name of the workspace member, if this is one. */
+  readonly member?: string;
+}
+
+const MOST_MODULES = 100;
+const MOST_SUBFOLDERS = 12;
+const MOST_LOOSE_FILES = 12;
+const MOST_FILES_IN_MODULE = 6;
+
+/** Authors document what they hold to be a concept, so their words count for more than a name alone. */
+function confidenceOf(base: number, own: Description | undefined): number {
+  return Math.round((base + (own ? 0.15 : 0)) * 100) / 100;
+}
+
+function contextOf({ member }: Reach, path: string): string[] {
+  const folders = path
+    .split('/')
+    .slice(0, -1)
+    .filter((name) => name !== 'src' && name !== 'internal')
+    .reverse();
+  const inMember = member === undefined ? folders : folders.slice(0, Math.max(0, folders.indexOf(member)));
+  return [...inMember, ...(member === undefined ? [] : [member])];
+}
+
+function filePart(reach: Reach, file: CodeFile): Part {
+  const own = fileDescription(reach.sources, file);
+  const name = stemOf(file.path);
+  return {
+    kind: 'element',
+    name,
+    title: reach.titleOf(name),
+    context: [...contextOf(reach, file.path), 'file'],
+    path: file.path,
+    description: own ?? fileFacts(file),
+    basis: file.importers > 0 ? `a key file, imported by ${plural(file.importers, 'other')}` : 'a key file',
+    confidence: own || file.exports.length + file.importers > 0 ? confidenceOf(0.5, own) : 0.4,
+    children: [],
+  };
+}
+
+function largest<T>(
+  { sources }: Reach,
+  items: readonly T[],
+  most: number,
+  folderOf: (item: T) => Folder,
+): T[] {
+  const bySize = (a: Folder, b: Folder): number => b.size - a.size || compareText(a.path, b.path);
+  const sorted = items.toSorted((a, b) => bySize(folderOf(a), folderOf(b)));
+  for (const item of sorted.slice(most))
+    sources.skip(folderOf(item).path, `not among the ${most} largest folders there`);
+  return sorted.slice(0, most);
+}
+
+/** Rust's `net.rs` beside `net/`, or `net/net.go`, says nothing that the folder's note does not. */
+function ownFiles(files: readonly CodeFile[], folders: readonly Folder[]): CodeFile[] {
+  const names = new Set(folders.map(({ name }) => name));
+  return files.filter(({ path }) => !names.has(stemOf(path)));
+}
+
+/** Inside a module a file earns a note only if it is among the weightiest, and its authors say what it is for. */
+function documentedFiles(reach: Reach, folder: Folder): Part[] {
+  if (folder.files.filter((file) => !isEntryFile(file)).length < 2) return [];
+  return keyFiles(ownFiles(folder.files, [folder, ...folder.folders]), MOST_FILES_IN_MODULE + 2)
+    .filter((file) => fileDescription(reach.sources, file))
+    .slice(0, MOST_FILES_IN_MODULE)
+    .map((file) => filePart(reach, file));
+}
+
+function folderPart(reach: Reach, folder: Folder, kind: Part['kind'], depth: number): Part {
+  const own = folderDescription(reach.sources, folder);
+  const inner = depth < reach.maxDepth ? subfoldersOf(folder) : [];
+  const files = depth < reach.maxDepth && kind === 'capability' ? documentedFiles(reach, folder) : [];
+  return {
+    kind,
+    name: folder.name,
+    title: reach.titleOf(folder.name),
+    context: contextOf(reach, folder.path),
+    path: folder.path,
+    description: own ?? folderFacts(folder),
+    basis: `a folder of ${plural(folder.size, 'source file')}`,
+    confidence: confidenceOf(kind === 'capability' ? 0.65 : 0.55, own),
+    children: [
+      ...largest(reach, inner, MOST_SUBFOLDERS, (each) => each).map((each) =>
+        folderPart(reach, each, 'element', depth + 1),
+      ),
+      ...files,
+    ],
+  };
+}
+
+/** Proposed, but with too little confidence to be written unasked: its folder's note already owns it. */
+function entryParts(reach: Reach, { name, files }: Folder): Part[] {
+  const index = files.find(({ path }) => stemOf(path) === 'index');
+  const entry = {
+    name: `${name} entry`,
+    title: `${reach.titleOf(name)} entry`,
+    basis: "a folder's index",
+    confidence: 0.4,
+  };
+  return index ? [{ ...filePart(reach, index), ...entry }] : [];
+}
+
+function modulePart(reach: Reach, { folder, group, isPart, isOutlying }: Module): Part {
+  if (isOutlying) {
+    const basis = 'a folder beside the source root';
+    return { ...folderPart(reach, folder, 'capability', reach.maxDepth), basis, confidence: 0.4 };
+  }
+  const part = { ...folderPart(reach, folder, isPart ? 'element' : 'capability', 1), group };
+  if (!isPart && reach.maxDepth > 1) part.children.push(...entryParts(reach, folder));
+  return group === 'cmd' ? { ...part, name: `${part.name} command`, title: `${part.title} command` } : part;
+}
+
+export function partsOf(reach: Reach, { modules, files }: Layout): Part[] {
+  if (reach.maxDepth === 0) return [];
+  const loose = ownFiles(
+    files,
+    modules.map(({ folder }) => folder),
+  );
+  return [
+    ...largest(reach, modules, MOST_MODULES, ({ folder }) => folder).map((module) =>
+      modulePart(reach, module),
+    ),
+    ...keyFiles(loose, reach.member === undefined ? MOST_LOOSE_FILES : MOST_FILES_IN_MODULE).map((file) =>
+      filePart(reach, file),
+    ),
+  ];
+}

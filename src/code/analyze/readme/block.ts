@@ -1,0 +1,15 @@
+import type { Doubt } from '../claims.js';
+
+/** A heading, paragraph or list item as plain text. Lines count from 1. */
+export interface Block {
+  readonly type: 'heading' | 'paragraph' | 'item';
+  /** Of a heading. */
+  readonly level?: number;
+  readonly text: string;
+  readonly line: number;
+  readonly endLine: number;
+  /** What stands in code marks, and where links lead. */
+  readonly literals: readonly string[];
+  /** What its markup says of it, as an open checkbox does. */
+  readonly doubt?: Doubt;
+}

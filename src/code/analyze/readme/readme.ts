@@ -1,0 +1,97 @@
+// A README as sections of sentences, each either current or in doubt.
+import { tailOf } from '../../../model/slug.js';
+import { type Doubt, doubtOf, sentencesOf, summaryOf } from '../claims.js';
+import type { Description, Sources } from '../sources.js';
+import type { Block } from './block.js';
+import { isBoilerplate } from './boilerplate.js';
+import { markdownBlocks } from './markdown.js';
+import { restBlocks } from './rest.js';
+
+export interface Statement {
+  readonly text: string;
+  readonly block: Block;
+  readonly doubt?: Doubt;
+}
+
+export interface ReadmeSection {
+  /** Undefined for what stands before the first section. */
+  readonly heading?: Statement;
+  /** With those of its subsections, and their headings. */
+  readonly statements: Statement[];
+}
+
+export interface Readme {
+  readonly path: string;
+  readonly title?: string;
+  readonly sections: readonly ReadmeSection[];
+}
+
+const INTRODUCTION = /^(?:introduction|overview|about|description|summary|what(?:'s| is| does)\b.*)$/i;
+
+export function isReadmePath(path: string): boolean {
+  return /^readme(?:\.(?:md|markdown|rst|txt))?$/i.test(tailOf(path));
+}
+
+/** Without the emoji and numbering that headings are dressed in. */
+function bareHeading(text: string): string {
+  return text
+    .replace(/:[a-z_]+:|\p{Extended_Pictographic}|\uFE0F|\u200D/gu, '')
+    .replace(/^\s*\d+[.)]\s+|:\s*$/g, '')
+    .trim();
+}
+
+function splitSections(blocks: readonly Block[]): ReadmeSection[] {
+  const sections: ReadmeSection[] = [{ statements: [] }];
+  /** Everything under "Roadmap" is future, however it is worded. */
+  let under: { level: number; doubt: Doubt } | undefined;
+  for (const block of blocks) {
+    const { level } = block;
+    if (level && under && level <= under.level) under = undefined;
+    const texts = level ? [bareHeading(block.text)] : sentencesOf(block.text);
+    for (const text of texts) {
+      const statement = { text, block, doubt: under?.doubt ?? block.doubt ?? doubtOf(text) };
+      if (level && statement.doubt) under ??= { level, doubt: statement.doubt };
+      if (level && level <= 2) sections.push({ heading: statement, statements: [] });
+      else sections.at(-1)?.statements.push(statement);
+    }
+  }
+  return sections;
+}
+
+export function parseReadme(path: string, text: string): Readme {
+  const blocks = /\.rst$/i.test(path) ? restBlocks(text) : markdownBlocks(text);
+  const first = blocks.find(({ level }) => level !== undefined);
+  const name = first?.level === 1 ? bareHeading(first.text) : '';
+  const isTitle = name !== '' && !isBoilerplate(name.replace(/\bv?\d[\d.]*/g, ''));
+  return {
+    path,
+    title: isTitle ? name : undefined,
+    sections: splitSections(blocks.filter((block) => !isTitle || block !== first)),
+  };
+}
+
+export function readmeOf(sources: Sources, folder: string): Readme | undefined {
+  const all = sources.filesIn(folder).filter(isReadmePath);
+  const path = all.find((each) => /\.(?:md|rst)$/i.test(each)) ?? all[0];
+  const text = path === undefined ? undefined : sources.read(path);
+  return path === undefined || text === undefined ? undefined : parseReadme(path, text);
+}
+
+export function currentStatements({ statements }: ReadmeSection): Statement[] {
+  return statements.filter(({ doubt, block }) => !doubt && block.type !== 'heading');
+}
+
+/** The first paragraph that has something current to say. */
+export function sectionSummary({ path }: Readme, section: ReadmeSection): Description | undefined {
+  const prose = currentStatements(section).filter(({ block }) => block.type === 'paragraph');
+  const block = prose.find(({ text }) => text.length >= 15)?.block;
+  const text = summaryOf(prose.flatMap((each) => (each.block === block ? each.text : [])).join(' '));
+  return block && text ? { text, source: path, line: block.line } : undefined;
+}
+
+export function readmeSummary(readme: Readme): Description | undefined {
+  return readme.sections
+    .filter(({ heading }) => !heading || INTRODUCTION.test(heading.text))
+    .map((section) => sectionSummary(readme, section))
+    .find((summary) => summary !== undefined);
+}

@@ -1,0 +1,95 @@
+// Domains for the parts that no README section speaks for, by the broad roles that their names show.
+import { groupBy } from '../../model/values.js';
+import { LEAST_CONFIDENCE } from '../../plans/candidates.js';
+import { listInWords } from './describe.js';
+import { COMMAND_LINE } from './layout.js';
+import type { Part } from './parts.js';
+import type { Sources } from './sources.js';
+
+export const SUPPORT =
+  /^(?:uti?ls?|utilities|helpers?|common|shared|types|typing|constants|compat|internals?|lib|errors?|exceptions|debug|macros)$|[-_]uti?ls?$/i;
+
+type Roles = Readonly<Record<string, RegExp>>;
+
+/** These are apart from the core in any product. They match a part's name, or that of the folder that groups it. */
+const OUTER: Roles = {
+  'Command line': COMMAND_LINE,
+  'User interface': /^(?:ui|components|widgets|pages|screens|layouts|frontend|styles)$/i,
+  Apps: /^apps$/,
+  Packages: /^workspace$/,
+  'Support code': SUPPORT,
+};
+
+/** These only divide a core that is too large to take in at a glance. */
+const INNER: Roles = {
+  'Extension points':
+    /^(?:\w*middlewares?|plugins?|extensions?|addons?|pipelines?|adapters?|integrations?)$/i,
+  Storage:
+    /^(?:storage|store|db|database|persistence|repository|repositories|cache|migrations?|fs|filesystem)$/i,
+  Networking: /^(?:net|network|https?|transports?|rpc|grpc|web_?sockets?|ajax|fetch|mail|dns|tls|proxy)$/i,
+  Security: /^(?:auth\w{0,10}(?<!ors?)|security|crypto|permissions?|acl|sessions?|hashing)$/i,
+  Output: /^(?:render(?:ers?|ing)?|report(?:ers?|s)?|exporters?|formatters?|printers?|templating)$/i,
+  Configuration: /^(?:config|configuration|settings|options|schemas?)$/i,
+};
+
+const LARGEST_UNDIVIDED_CORE = 10;
+
+export interface Core {
+  readonly title: string;
+  /** The folder that holds the code, so that a file with no note of its own still has an owner. */
+  readonly path?: string;
+}
+
+function isLikely({ confidence }: Part): boolean {
+  return confidence >= LEAST_CONFIDENCE;
+}
+
+/** Parts by role. Those with no role, or with one that too few share, stand under `undefined`. */
+function sortInto(
+  roles: Roles,
+  parts: readonly Part[],
+  isEnough: (members: readonly Part[]) => boolean,
+): Map<string | undefined, Part[]> {
+  const named = (name: string): string | undefined =>
+    Object.entries(roles).find(([, pattern]) => pattern.test(name))?.[0];
+  // Go's `internal` and the like hold any kind of code, so only a part of that name is support code.
+  const roleOf = ({ name, group = '' }: Part): string | undefined =>
+    (SUPPORT.test(group) ? undefined : named(group.replace(/^views$/, 'pages'))) ?? named(name);
+  const byRole = groupBy(parts, roleOf);
+  const kept = new Set([...byRole].filter(([, members]) => isEnough(members)).map(([role]) => role));
+  return groupBy(parts, (part) => (kept.has(roleOf(part)) ? roleOf(part) : undefined));
+}
+
+function domainOf(sources: Sources, { title, path }: Core, children: Part[]): Part {
+  const likely = children.filter(isLikely);
+  const text = `Holds ${listInWords(
+    (likely.length > 0 ? likely : children).map((part) => part.title),
+    6,
+  )}.`;
+  return {
+    kind: 'domain',
+    name: title.toLowerCase(),
+    title,
+    context: ['code'],
+    path,
+    description: { text, source: path ?? children[0]?.path ?? sources.base },
+    basis: 'the names of its folders',
+    confidence: likely.length > 0 ? LEAST_CONFIDENCE : 0.4,
+    children,
+  };
+}
+
+export function roleDomains(sources: Sources, parts: readonly Part[], core: Core): Part[] {
+  // One loose file does not make a domain.
+  const outer = sortInto(
+    OUTER,
+    parts,
+    (members) => members.length > 1 || members.some(({ group }) => group !== undefined),
+  );
+  const rest = outer.get(undefined) ?? [];
+  const isLarge = rest.filter(isLikely).length > LARGEST_UNDIVIDED_CORE;
+  const inner = sortInto(INNER, rest, (members) => isLarge && members.filter(isLikely).length > 1);
+  return [...inner, ...[...outer].filter(([role]) => role !== undefined)].map(([title, children]) =>
+    domainOf(sources, title === undefined ? core : { title }, children),
+  );
+}

@@ -1,0 +1,40 @@
+// The repository as the analysis sees it. Every path is relative to the repository's root.
+
+/** A few words on a part of the code, and where they were found. */
+export interface Description {
+  readonly text: string;
+  readonly source: string;
+  readonly line?: number;
+}
+
+export interface Skip {
+  readonly path: string;
+  readonly reason: string;
+}
+
+/** A file of production code. */
+export interface CodeFile {
+  readonly path: string;
+  readonly language: string;
+  readonly bytes: number;
+  /** Without comments and blank lines. 0 for a language that is not parsed. */
+  readonly lineCount: number;
+  readonly exports: readonly { readonly name: string; readonly line: number }[];
+  /** How many production files import it. */
+  readonly importers: number;
+  /** Known neither to import nor to be imported. */
+  readonly isUnused: boolean;
+}
+
+export interface Sources {
+  /** The folder under analysis: '' for the whole repository. */
+  readonly base: string;
+  readonly folderName: string;
+  readonly code: readonly CodeFile[];
+  /** The files of any type directly in a folder, in path order. */
+  filesIn(folder: string): readonly string[];
+  /** Undefined for a file that is binary, huge or gone. */
+  read(path: string): string | undefined;
+  /** Records why something was left out. */
+  skip(path: string, reason: string): void;
+}

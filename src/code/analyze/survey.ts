@@ -1,0 +1,122 @@
+// Scans a folder of the repository and analyses it.
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { folderOf } from '../../model/slug.js';
+import { compareText, groupBy } from '../../model/values.js';
+import { tolerating } from '../../vault/disk.js';
+import { portableRelative } from '../../vault/roots.js';
+import { type FileEdge, type ImportGraph, resolveImports } from '../imports/edges.js';
+import { isTestPath } from '../scan/classify.js';
+import { ignoreMatcher } from '../scan/globs.js';
+import { joinPath } from '../scan/paths.js';
+import type { ReadOptions } from '../scan/reader.js';
+import { type ScanHost, scanRepository } from '../scan/repository.js';
+import type { Scan } from '../scan/scan.js';
+import { textOf } from '../scan/source-tree.js';
+import { type Analysis, analyze } from './analyze.js';
+import type { CodeFile, Skip, Sources } from './sources.js';
+
+export interface SurveyOptions extends Pick<ReadOptions, 'signal' | 'progress'> {
+  readonly rootPath?: string;
+  readonly maxDepth: number;
+  readonly ignore?: readonly string[];
+  readonly maxFiles?: number;
+}
+
+export interface Survey extends Analysis {
+  /** Its paths start from `sources.base`. */
+  readonly scan: Scan;
+  readonly imports: ImportGraph;
+  readonly sources: Sources;
+  readonly skipped: readonly Skip[];
+}
+
+const LARGEST_TEXT_BYTES = 1024 * 1024;
+
+/** In Go and Java the files of one package use each other without an import. */
+const IMPORTS_EVERY_USE = new Set(['typescript', 'javascript', 'python']);
+
+function codeFiles(scan: Scan, edges: readonly FileEdge[], base: string): CodeFile[] {
+  const production = edges.filter(({ sourceRole }) => sourceRole === 'production');
+  const [incoming, outgoing] = [
+    groupBy(production, ({ to }) => to),
+    new Set(production.map(({ from }) => from)),
+  ];
+  const sizes = new Map(scan.tree.files.map(({ path, size }) => [path, size]));
+  const own = scan.files.filter(
+    ({ path, isTest, isGenerated }) => !isTest && !isGenerated && !/\.d\.[cm]?ts$/.test(path),
+  );
+  const unparsed = scan.unsupported
+    .filter(({ path }) => !isTestPath(path))
+    .map((file) => ({ ...file, exports: [], linesOfCode: 0 }));
+  // A stray script in another language, such as a packaging recipe, is not what the repository is about.
+  const byLanguage = groupBy(unparsed, ({ language }) => language);
+  return [...own, ...[...byLanguage.values()].filter(({ length }) => length > own.length / 5).flat()]
+    .sort((a, b) => compareText(a.path, b.path))
+    .map(({ path, language, exports, linesOfCode: lineCount }) => {
+      // A Go import names a package, and says nothing of which file is wanted.
+      const importers = language === 'go' ? 0 : new Set(incoming.get(path)?.map(({ from }) => from)).size;
+      const isUnused =
+        IMPORTS_EVERY_USE.has(language) && importers === 0 && !outgoing.has(path) && production.length > 0;
+      return {
+        path: joinPath(base, path),
+        language,
+        exports,
+        lineCount,
+        bytes: sizes.get(path) ?? 0,
+        importers,
+        isUnused,
+      };
+    });
+}
+
+function sourcesOf(
+  repo: string,
+  scan: Scan,
+  imports: ImportGraph,
+  include: (path: string) => boolean,
+  skipped: Map<string, string>,
+): Sources {
+  const base = portableRelative(repo, scan.tree.root);
+  const sizes = new Map(
+    scan.tree.files
+      .filter(({ path }) => include(path))
+      .map(({ path, size = 0 }) => [joinPath(base, path), size]),
+  );
+  const byFolder = groupBy(sizes.keys(), folderOf);
+  for (const { path, reason } of scan.skipped) skipped.set(joinPath(base, path), reason);
+  const [firstUnread] = scan.overLimit;
+  if (firstUnread)
+    skipped.set(joinPath(base, firstUnread), `the first of ${scan.overLimit.length} files past maxFiles`);
+  const refuse = (path: string, reason: string): undefined => void skipped.set(path, reason);
+  return {
+    base,
+    folderName: basename(scan.tree.root),
+    code: codeFiles(scan, imports.edges, base),
+    filesIn: (folder) => byFolder.get(folder) ?? [],
+    skip: refuse,
+    read(path) {
+      const size = sizes.get(path);
+      if (size === undefined) return undefined;
+      if (size > LARGEST_TEXT_BYTES) return refuse(path, 'over 1 MB, so not read for a description');
+      const bytes = tolerating(['ENOENT', 'EACCES', 'EPERM'], () => readFileSync(join(repo, path)));
+      if (!bytes) return refuse(path, 'unreadable');
+      return bytes.includes(0) ? refuse(path, 'binary, or not saved as UTF-8') : textOf(bytes);
+    },
+  };
+}
+
+export async function survey(
+  host: ScanHost,
+  { maxDepth, ignore = [], ...options }: SurveyOptions,
+): Promise<Survey> {
+  const isIgnored = ignoreMatcher(ignore);
+  const include = (path: string): boolean => !isIgnored(path);
+  const scan = await scanRepository(host, { ...options, include });
+  const imports = await resolveImports(scan);
+  const reasons = new Map<string, string>();
+  const sources = sourcesOf(host.roots.repo, scan, imports, include, reasons);
+  const analysis = analyze(sources, maxDepth);
+  const skipped = Array.from(reasons, ([path, reason]) => ({ path, reason }));
+  return { ...analysis, scan, imports, sources, skipped };
+}
