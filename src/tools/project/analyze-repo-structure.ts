@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { countBy } from '../../model/values.js';
+import { type Candidate, containmentKey } from '../../plans/candidates.js';
+import { drafting } from '../../plans/draft.js';
+import type { Survey } from '../../code/analyze/survey.js';
+import { pathFinder } from '../../code/binding/receipt.js';
+import { joinPath } from '../../code/scan/paths.js';
+import { limit, offset, parseArguments } from '../arguments.js';
+import { ANSWER_BYTES, bytesOf, fit, pageFields, pageOf } from '../budget.js';
+import { type Answer, defineTool, type Deps, READS } from '../tool.js';
+import { Proposal } from './proposal-input.js';
+import { checkProposal } from './proposal.js';
+import { kindCounts, meaningFields, runSurvey, SURVEY } from './survey.js';
+
+const SKIPPED_BYTES = 2000;
+const KIND_ORDER = ['domain', 'capability', 'element'];
+
+async function proposalAnswer(survey: Survey, proposal: Proposal, { vault }: Deps): Promise<Answer> {
+  const { citationChecker } = await import('../../code/analyze/citations.js');
+  const { sources, scan } = survey;
+  const exists = pathFinder(vault.roots.repo, scan.tree.root);
+  const read = (path: string): string | undefined =>
+    sources.read(path) ?? sources.read(joinPath(sources.base, path));
+  const evidence = { exists, faultOf: citationChecker({ ...sources, read }, exists) };
+  const { findings, writePlan } = drafting(await vault.read(), vault.newSeed(), (draft) =>
+    checkProposal(draft, proposal, evidence),
+  ).result;
+  const { error: errors = 0, warning: warnings = 0 } = countBy(findings, ({ severity }) => severity);
+  const sorted = findings.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+  const proposalValidation = {
+    status: writePlan ? 'pass' : 'fail',
+    canWrite: writePlan !== undefined,
+    summary: { errors, warnings },
+    findings: sorted,
+  };
+  // The plan is never cut: it is as long as the caller made it.
+  return {
+    ...fit({ proposalValidation }, ANSWER_BYTES, 'Mend these, and call again for the rest.'),
+    writePlan,
+  };
+}
+
+function candidateRow({ slug, title, definition, path, domain, evidence, confidence }: Candidate): Answer {
+  return { slug, title, definition, path, domain, evidence, confidence };
+}
+
+/** Every page is a run of one list: domains, then capabilities, then elements. */
+function candidatePage(
+  { candidates }: Survey,
+  request: { offset: number; limit?: number; bytes: number },
+): Answer {
+  const kinds = new Map(candidates.map(({ slug, kind }) => [slug, kind]));
+  const relationOf = (candidate: Candidate): Answer => {
+    const { parent = '', slug, evidence } = candidate;
+    return {
+      from: parent,
+      to: slug,
+      type: containmentKey(candidate, kinds.get(parent) ?? ''),
+      why: `Found in ${evidence.source}`,
+    };
+  };
+  const ordered = KIND_ORDER.flatMap((kind) => candidates.filter((each) => each.kind === kind));
+  const page = pageOf(ordered, request, (each) => [candidateRow(each), relationOf(each)]);
+  const rowsOf = (kind: string): Answer[] =>
+    page.items.filter((each) => each.kind === kind).map(candidateRow);
+  return {
+    domains: rowsOf('domain'),
+    capabilities: rowsOf('capability'),
+    elements: rowsOf('element'),
+    suggestedRelations: page.items.map(relationOf),
+    ...pageFields(page),
+  };
+}
+
+async function overviewFields(survey: Survey, limit: number | undefined): Promise<Answer> {
+  const skipped = pageOf(survey.skipped, { limit, bytes: SKIPPED_BYTES }, (row) => row);
+  return {
+    languages: countBy(survey.sources.code, ({ language }) => language),
+    counts: kindCounts(survey),
+    skipped: skipped.rows,
+    skippedCount: skipped.pagination.hasMore ? survey.skipped.length : undefined,
+    ...(await meaningFields(survey)),
+    proposalValidation: { status: 'not-provided', canWrite: false, findings: [] },
+  };
+}
+
+const anyObject = z.record(z.string(), z.unknown()).optional();
+
+export const analyzeRepoStructure = defineTool({
+  name: 'analyze_repo_structure',
+  description:
+    'Suggests a project, domains, capabilities and elements from manifests, the README and source folders, each with evidence and confidence. Given your own proposal it checks that instead, and returns writePlan: rows for add_concepts and add_relations. Never writes.',
+  input: z.object({
+    ...SURVEY,
+    proposal: anyObject.describe(
+      '{project, domains[], capabilities[], elements[]: {slug,title,definition,evidence:["path:line"],domain?,path?}, relations[]: {from,to,type,why}, competencyAnswers?: {<id>: {status,answer,concepts,relations,evidence,paths,gap}}}',
+    ),
+    qualification: anyObject.describe('Ignored'),
+    limit,
+    offset,
+  }),
+  annotations: READS,
+  async run({ rootPath, maxDepth, ignore, proposal: given, limit, offset }, deps) {
+    const proposal =
+      given && parseArguments(Proposal, given, { toolName: 'analyze_repo_structure proposal' });
+    const survey = await runSurvey(deps, { rootPath, maxDepth, ignore });
+    const head = { rootPath: survey.scan.tree.root, framework: survey.framework };
+    if (proposal) return { ...head, ...(await proposalAnswer(survey, proposal, deps)) };
+    const [project] = survey.candidates.map(candidateRow);
+    const overview = offset === 0 ? await overviewFields(survey, limit) : {};
+    const bytes = ANSWER_BYTES - bytesOf([project, overview]);
+    return { ...head, project, ...candidatePage(survey, { offset, limit, bytes }), ...overview };
+  },
+});

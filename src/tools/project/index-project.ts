@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { countBy, plural, unlessEmpty } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { allProblems, hasError } from '../../graph/validate.js';
+import {
+  addDrafts,
+  LEAST_CONFIDENCE,
+  placeCandidates,
+  type Placed,
+  type Standing,
+} from '../../plans/candidates.js';
+import { importLeads } from '../../code/analyze/dependencies.js';
+import type { Survey } from '../../code/analyze/survey.js';
+import { findPathDrift } from '../../code/path-drift.js';
+import { coverageOf } from '../../code/scan/coverage.js';
+import { ANSWER_BYTES, fit } from '../budget.js';
+import { type Answer, defineTool, type Deps, READS } from '../tool.js';
+import { write } from '../write/writing.js';
+import { kindCounts, meaningFields, runSurvey, SURVEY } from './survey.js';
+
+const MOST_LEADS = 15;
+const MOST_NAMED = 30;
+
+export const indexInput = z.object({
+  ...SURVEY,
+  maxFiles: z.int().min(1).max(50_000).default(5000),
+  threshold: z.int().min(1).default(1).describe('Fewest importing files for a dependency lead'),
+  skipImports: z.boolean().default(false),
+});
+
+function conceptDelta(placed: readonly Placed[]): Answer {
+  const having = (standing: Standing): Placed[] => placed.filter((each) => each.standing === standing);
+  const slugs = (standing: Standing): readonly string[] | undefined =>
+    unlessEmpty(
+      having(standing)
+        .slice(0, MOST_NAMED)
+        .map(({ candidate }) => candidate.slug),
+    );
+  const ambiguous = having('ambiguous').map(({ candidate, matches }) => ({
+    slug: candidate.slug,
+    matches: matches.slice(0, 5).map(({ slug }) => slug),
+  }));
+  return {
+    candidates: placed.length,
+    new: having('new').length,
+    existing: having('existing').length,
+    ambiguous: ambiguous.length,
+    removed: having('removed').length,
+    unsure: having('unsure').length,
+    newSlugs: slugs('new'),
+    removedSlugs: slugs('removed'),
+    ambiguousRows: unlessEmpty(ambiguous.slice(0, MOST_NAMED)),
+  };
+}
+
+function validationOf(graph: Graph, repo: string, placed: readonly Placed[]): Answer {
+  const problems = allProblems(graph);
+  const errorFiles = problems.filter((row) => hasError(row.problems)).length;
+  return {
+    scanned: graph.notes.length,
+    problemFiles: problems.length,
+    errorFiles,
+    warningFiles: problems.length - errorFiles,
+    pathDrift: findPathDrift(graph, repo).missing.length,
+    appliesToAnalyzedProject: placed.some(({ standing }) => standing === 'existing'),
+  };
+}
+
+export const indexProject = defineTool({
+  name: 'index_project',
+  description:
+    'A plan for indexing the repository: which suggested concepts are new, already in the vault or in need of review, the strongest imports between them, and the state of the vault. Never writes; "ontovault index --apply" writes the new ones as drafts.',
+  input: indexInput,
+  annotations: READS,
+  async run({ threshold, skipImports, ...options }, deps) {
+    const { vault } = deps;
+    const survey = await runSurvey(deps, options);
+    const meaning = await meaningFields(survey);
+    const graph = await vault.read();
+    const placed = placeCandidates(graph, survey.candidates, LEAST_CONFIDENCE);
+    const leads = skipImports ? [] : importLeads(survey).filter(({ count }) => count >= threshold);
+    const { rootPath, maxDepth, ignore } = options;
+    const reviewCalls = [
+      { tool: 'analyze_repo_structure', args: { rootPath, maxDepth, ignore } },
+      ...(skipImports ? [] : [{ tool: 'infer_imports', args: { rootPath, ignore } }]),
+    ];
+    const { scan, imports, candidates } = survey;
+    const answer = {
+      mode: 'plan',
+      sideEffect: 0,
+      rootPath: scan.tree.root,
+      vaultRoot: vault.roots.vault,
+      analyze: {
+        framework: survey.framework,
+        project: candidates[0]?.slug,
+        ...kindCounts(survey),
+        skipped: survey.skipped.length,
+      },
+      imports: skipImports
+        ? null
+        : {
+            filesScanned: scan.files.length,
+            edges: imports.edges.length,
+            threshold,
+            moduleEdges: leads.length,
+            strongest: leads.slice(0, MOST_LEADS),
+            coverage: coverageOf(scan, 3),
+          },
+      plan: {
+        concepts: candidates.length,
+        conceptDelta: conceptDelta(placed),
+        suggestedRelations: candidates.length - 1,
+        importRelations: leads.length,
+        phases: ['concepts', 'containment', ...(skipImports ? [] : ['import_review'])],
+      },
+      validation: validationOf(graph, vault.roots.repo, placed),
+      ...meaning,
+      next: { reviewCalls, applyCommand: 'ontovault index --apply' },
+    };
+    return fit(answer, ANSWER_BYTES, 'analyze_repo_structure gives the candidates page by page.');
+  },
+});
+
+/** Writes the new candidates as one change. `placed` is what it went by, since the lock was held. */
+export async function applyIndex(
+  survey: Survey,
+  minConfidence: number,
+  deps: Deps,
+): Promise<{ answer: Answer; placed: readonly Placed[] }> {
+  let placed: readonly Placed[] = [];
+  const answer = await write({ tool: 'index', args: {}, deps }, (draft) => {
+    placed = placeCandidates(draft.graph, survey.candidates, minConfidence);
+    const added = [...addDrafts(draft, placed, deps.agent).values()];
+    const fields = {
+      added: added.length,
+      byKind: countBy(added, ({ note }) => note.kind),
+      conceptDelta: conceptDelta(placed),
+    };
+    return {
+      target: survey.candidates[0]?.slug ?? '',
+      summary: `Drafted ${plural(added.length, 'concept')} from the code`,
+      fields,
+      bytes: ANSWER_BYTES,
+    };
+  });
+  return { answer, placed };
+}

@@ -1,0 +1,37 @@
+// A project's source and meaning, as answers show them. No absolute path is among these fields.
+import { unlessEmpty } from '../../model/values.js';
+import type { Receipt } from '../../code/binding/receipt.js';
+import type { SourceStanding } from '../../code/binding/standing.js';
+import type { Answer } from '../tool.js';
+
+const MOST_WITNESSES = 10;
+
+/** Only the witnesses that need attention are listed. The sidecar has them all. */
+export function receiptFields({ witnesses, ...receipt }: Receipt, most = MOST_WITNESSES): Answer {
+  const missing = witnesses.filter(({ supported }) => !supported);
+  return { ...receipt, witnesses: missing.slice(0, most) };
+}
+
+export function sourceFields({ receipt, ...standing }: SourceStanding): Answer {
+  const missing = receipt?.witnesses.filter(({ supported }) => !supported) ?? [];
+  return {
+    ...standing,
+    witnessSummary: receipt?.witnessSummary,
+    missingPaths: unlessEmpty(missing.slice(0, 3).map(({ nodeSlug, path }) => ({ nodeSlug, path }))),
+  };
+}
+
+/** The call that takes a source's next action. */
+export function remedyOf(
+  projectSlug: string,
+  { topGap, nextAction }: Pick<SourceStanding, 'topGap' | 'nextAction'>,
+): Answer | undefined {
+  if (!topGap) return undefined;
+  const calls: Record<string, [string, Answer] | undefined> = {
+    record_source_role: ['index_project', {}],
+    repair_source_path: ['validate_vault', {}],
+    repair_source_binding: ['connect_project_source', { projectSlug, repair: true }],
+  };
+  const [tool, args] = calls[nextAction.id] ?? ['connect_project_source', { projectSlug }];
+  return { actionId: nextAction.id, tool, arguments: args };
+}

@@ -1,0 +1,45 @@
+// What analyze_repo_structure and index_project share.
+import { z } from 'zod';
+import { countBy } from '../../model/values.js';
+import type { Survey, SurveyOptions } from '../../code/analyze/survey.js';
+import { COMPETENCY_QUESTIONS } from '../../code/binding/competency.js';
+import { LEAST_CONFIDENCE } from '../../plans/candidates.js';
+import { name } from '../arguments.js';
+import { pageOf } from '../budget.js';
+import type { Answer, Deps } from '../tool.js';
+
+export const SURVEY = {
+  rootPath: name.optional().describe('A folder of the repository'),
+  maxDepth: z.int().min(0).max(10).default(2).describe('Levels below a source root'),
+  ignore: z.array(name).max(200).optional().describe('Globs'),
+};
+
+const FEATURE_BYTES = 2500;
+
+/** The readers of Markdown, XML and TOML load only when a repository is first analysed. */
+export async function runSurvey({ vault, signal, progress }: Deps, options: SurveyOptions): Promise<Survey> {
+  const { survey } = await import('../../code/analyze/survey.js');
+  return survey(vault, { ...options, signal, progress });
+}
+
+export function kindCounts({ candidates }: Survey): Answer {
+  const { domain = 0, capability = 0, element = 0 } = countBy(candidates, ({ kind }) => kind);
+  return { domains: domain, capabilities: capability, elements: element };
+}
+
+/** What the README and the manifests say, and what is left for a person to decide. */
+export async function meaningFields({ candidates, readme, sources, manifests }: Survey): Promise<Answer> {
+  const [{ semanticEvidenceOf }, { cargoFeatures }] = await Promise.all([
+    import('../../code/analyze/readme/evidence.js'),
+    import('../../code/analyze/cargo-features.js'),
+  ]);
+  const features = pageOf(cargoFeatures(sources, manifests), { bytes: FEATURE_BYTES }, (row) => row);
+  const unsure = candidates.filter(({ confidence }) => confidence < LEAST_CONFIDENCE).length;
+  return {
+    meaningGate: { status: 'review_required', minConfidence: LEAST_CONFIDENCE, belowMinConfidence: unsure },
+    extractionContract: { competencyQuestions: COMPETENCY_QUESTIONS },
+    semanticEvidence: readme ? [semanticEvidenceOf(readme)] : [],
+    configurationEvidence: features.rows,
+    configurationEvidenceCount: features.pagination.hasMore ? features.pagination.total : undefined,
+  };
+}
