@@ -215,7 +215,7 @@ describe('finalize_project_meaning', () => {
     ],
   ])('fails closed on %s, until it is measured and finalized again', async (id, change) => {
     const project = await finalized();
-    await change(project);
+    await Promise.resolve(change(project));
     expect((await project.brief()).meaningAssessment).toMatchObject({
       status: 'review_required',
       topGap: { id },

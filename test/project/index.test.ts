@@ -107,7 +107,7 @@ describe('ontovault index', () => {
       expect.arrayContaining(['con-module.md', 'capabilities/id.md', 'capabilities/검색.md']),
     );
     expect((await project.call('get_concept', { slug: 'con-module' })).frontmatter.description).toBe(
-      description,
+      description.replace('[[', '[ ['),
     );
     expect((await project.call('validate_vault')).problems).toEqual([]);
   });

@@ -117,6 +117,11 @@ function descendantsOf(part: Part): Part[] {
   return [part, ...part.children.flatMap(descendantsOf)];
 }
 
+/** In frontmatter `[[` opens a wikilink, and nothing escapes it. */
+function unlinked(text: string): string {
+  return text.replace(/\[(?=\[)/g, '[ ');
+}
+
 function candidatesOf(project: Part): Candidate[] {
   const names = nameAll(descendantsOf(project));
   const slugOf = (part: Part): string => names.get(part)?.slug ?? part.name;
@@ -131,8 +136,8 @@ function candidatesOf(project: Part): Candidate[] {
     const candidate = {
       slug: slugOf(part),
       kind,
-      title: names.get(part)?.title ?? part.title,
-      definition: text,
+      title: unlinked(names.get(part)?.title ?? part.title),
+      definition: unlinked(text),
       path,
       domain: domain && slugOf(domain),
       parent: parent && slugOf(parent),
