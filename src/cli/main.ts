@@ -11,6 +11,7 @@ import { addGraphCommands } from './commands/graph.js';
 import { addQueryCommand } from './commands/query.js';
 import { addGitCommands } from './commands/git.js';
 import { addMergeDriverCommand } from './commands/merge-driver.js';
+import { addIndexCommand } from './commands/indexing.js';
 import { addReadCommands } from './commands/read.js';
 import { addSearchCommands } from './commands/search.js';
 import { addServeCommand } from './commands/serve.js';
@@ -26,6 +27,7 @@ const COMMAND_GROUPS = [
   addExportCommand,
   addGraphCommands,
   addWriteCommands,
+  addIndexCommand,
   addGitCommands,
   addMergeDriverCommand,
   addCodeCommands,

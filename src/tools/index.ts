@@ -4,6 +4,10 @@ import { diffOntology } from './git/diff-ontology.js';
 import { gitHistory } from './git/git-history.js';
 import { gitSnapshot } from './git/git-snapshot.js';
 import { gitStatus } from './git/git-status.js';
+import { analyzeRepoStructure } from './project/analyze-repo-structure.js';
+import { connectProjectSource, disconnectProjectSource } from './project/connect-source.js';
+import { finalizeProjectMeaning } from './project/finalize-meaning.js';
+import { indexProject } from './project/index-project.js';
 import { compileOntology } from './read/compile-ontology.js';
 import { findBacklinks, findNeighbors, findOrphans, findPath } from './read/connections.js';
 import { findEvidence } from './read/find-evidence.js';
@@ -42,6 +46,8 @@ export const ALL_TOOLS = [
   queryOntology,
   compileOntology,
   validateVault,
+  analyzeRepoStructure,
+  indexProject,
   inferImports,
   inspectArchitecture,
 
@@ -59,6 +65,9 @@ export const ALL_TOOLS = [
   absorbDocument,
   repairVault,
   undoChange,
+  connectProjectSource,
+  disconnectProjectSource,
+  finalizeProjectMeaning,
 
   gitStatus,
   gitHistory,

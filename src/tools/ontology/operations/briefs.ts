@@ -7,6 +7,7 @@ import { degreeOf } from '../../../query/traversal/steps.js';
 import { ACTION_KINDS, KIND_ORDER } from '../../../query/upkeep/actions.js';
 import type { Tally } from '../../../query/upkeep/tally.js';
 import { allByDegree, allProjects, untilChanged } from '../../../query/whole-graph.js';
+import { projectFields } from '../../project/meaning.js';
 import type { Answer } from '../../tool.js';
 import { findProject, project as projectName } from '../arguments.js';
 import { defineOperation } from '../operation.js';
@@ -127,13 +128,14 @@ export const agentBrief = defineOperation({
   input: healthInput.extend({ project: projectName }),
   cost: 'whole-graph',
   bytes: 7900,
-  run(args, graph, { vault }) {
+  async run(args, graph, deps) {
+    const { vault } = deps;
     const project = findProject(graph, args.project);
     const verdict = verdictOf(vault, graph, args);
     const readiness = readinessOf(graph, verdict);
     const outline = outlineOf(graph, project);
     const { tally } = upkeepOf(vault, graph);
-    return {
+    const brief = {
       projectSlug: project?.slug ?? null,
       projects: project ? undefined : listOf(allProjects(graph), { limit: MOST_NAMES }, slugOf),
       status: verdict.status,
@@ -149,5 +151,6 @@ export const agentBrief = defineOperation({
       firstCalls: firstCalls(graph, project, outline),
       handoffPrompt: handoffPrompt(project, outline, readiness.reason),
     };
+    return project ? { ...brief, ...(await projectFields(deps, project.slug)) } : brief;
   },
 });

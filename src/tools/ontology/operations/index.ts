@@ -1,4 +1,5 @@
 import { unknownValue } from '../../../model/nearest.js';
+import { meaningRepairReview } from '../../project/meaning.js';
 import type { Operation } from '../operation.js';
 import { agentBrief, workspaceBrief } from './briefs.js';
 import { domainMatrix, domainProfile } from './domains.js';
@@ -24,6 +25,7 @@ export const OPERATIONS: readonly Operation[] = [
   maintenancePlan,
   growthPlan,
   recommendRelations,
+  meaningRepairReview,
 
   nodeProfile,
   neighbors,
