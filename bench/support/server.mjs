@@ -1,0 +1,33 @@
+// An MCP server in its own process, driven by the official client.
+import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+
+export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+export const OURS = [process.execPath, CLI, 'serve'];
+
+const timeout = 600_000;
+
+export async function startServer(root, [command, ...args] = OURS) {
+  const env = { ...process.env, OATLAS_VAULT: root, OATLAS_REPO_ROOT: root, FOAM_TELEMETRY: '0' };
+  const transport = new StdioClientTransport({ command, args, env, stderr: 'ignore' });
+  const client = new Client({ name: 'bench', version: '1' });
+  await client.connect(transport, { timeout });
+  const attempt = (name, toolArgs = {}) => client.callTool({ name, arguments: toolArgs }, undefined, { timeout });
+  return {
+    client,
+    attempt,
+    async call(name, toolArgs) {
+      const result = await attempt(name, toolArgs);
+      if (result.isError) throw new Error(`${name}: ${result.content[0].text.slice(0, 300)}`);
+      return result.structuredContent ?? result.content[0].text;
+    },
+    /** `VmHWM` is the peak and `VmRSS` the present size, in MB. Only Linux tells. */
+    memory(field) {
+      const status = `/proc/${String(transport.pid)}/status`;
+      return existsSync(status) ? Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(status, 'utf8'))[1]) / 1024 : NaN;
+    },
+    stop: () => client.close(),
+  };
+}
