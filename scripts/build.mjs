@@ -32,30 +32,65 @@ const englishZod = {
 const withTypes = !process.argv.includes('--no-types');
 rmSync(withTypes ? 'dist' : 'dist/chunks', { recursive: true, force: true });
 
-await build({
-  entryPoints: ['src/cli.ts', 'src/index.ts'],
-  outdir: 'dist',
-  chunkNames: 'chunks/[name]-[hash]',
+const common = {
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   // Native addons and WebAssembly runtimes find their binaries relative to their own packages.
   external: ['fs-native-extensions', 'satteri', 'oxc-parser', 'web-tree-sitter'],
-  // Bundled CommonJS packages expect these.
-  banner: {
-    js: `import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url), __filename = import.meta.filename;`,
-  },
   // Less to read at each start. Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
   define: { 'process.env.ONTOVAULT_BUILD': JSON.stringify(sourceHash()) },
   plugins: [englishZod],
   logLevel: 'warning',
-});
+};
+
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    splitting: true,
+    format: 'esm',
+    // Bundled CommonJS packages expect these.
+    banner: {
+      js: `import { createRequire as createBundleRequire } from 'node:module';
+const require = createBundleRequire(import.meta.url), __filename = import.meta.filename;`,
+    },
+  }),
+  // One script whose value is a function, because only a script can be started from saved bytecode.
+  build({
+    ...common,
+    entryPoints: ['src/cli/program.ts'],
+    outfile: 'dist/chunks/program.js',
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { ...common.define, 'import.meta.url': 'programUrl' },
+    banner: { js: "(function (require, programUrl, __filename) { 'use strict';" },
+    footer: { js: '})' },
+  }),
+  build({ ...common, entryPoints: ['src/cli.ts'], outdir: 'dist', format: 'esm' }),
+]);
 chmodSync('dist/cli.js', 0o755);
+
+// One handshake, to save the bytecode that a start needs.
+const clientInfo = { name: 'build', version: '1' };
+const handshake = [
+  { id: 1, method: 'initialize', params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo } },
+  { id: 2, method: 'tools/list' },
+  { id: 3, method: 'tools/call', params: { name: 'compile_ontology', arguments: { summary: true } } },
+];
+execFileSync(
+  process.execPath,
+  ['dist/cli.js', 'serve', '--vault', 'fixtures/library', '--repo', 'fixtures/library'],
+  {
+    input: handshake.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join(''),
+    env: { ...process.env, ONTOVAULT_SAVE_BYTECODE: '1' },
+    stdio: 'pipe',
+  },
+);
 
 // Their package holds 21 MB of grammars, so it is only needed here.
 for (const language of ['go', 'java', 'python', 'rust']) {

@@ -1,11 +1,21 @@
 #!/usr/bin/env node
-import { main } from './cli/main.js';
+// Starts the bundled program with the bytecode that the build saved for it. Compiling the source is a third of
+// a start, and Node 20 keeps no such cache by itself. Another version of Node rejects the bytecode, and compiles.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { Script } from 'node:vm';
 
-// A reader that stops early, such as `head`, is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
+type Program = (require: NodeJS.Require, url: string, filename: string) => void;
 
-const { stdin, stdout, stderr, env } = process;
-process.exitCode = await main(process.argv.slice(2), { stdin, stdout, stderr, env, cwd: process.cwd() });
+const url = new URL('chunks/program.js', import.meta.url);
+const filename = fileURLToPath(url);
+const bytecode = `${filename}.v8`;
+const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
+const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+
+// At the exit, so that the functions which were compiled on first use are in it.
+if (process.env.ONTOVAULT_SAVE_BYTECODE)
+  process.on('exit', () => writeFileSync(bytecode, script.createCachedData()));
+
+(script.runInThisContext() as Program)(createRequire(url), url.href, filename);
