@@ -12,6 +12,7 @@ import { addQueryCommand } from './commands/query.js';
 import { addGitCommands } from './commands/git.js';
 import { addMergeDriverCommand } from './commands/merge-driver.js';
 import { addIndexCommand } from './commands/indexing.js';
+import { addLspCommand } from './commands/lsp.js';
 import { addReadCommands } from './commands/read.js';
 import { addSearchCommands } from './commands/search.js';
 import { addServeCommand } from './commands/serve.js';
@@ -20,6 +21,7 @@ import { type GlobalOptions, Session, type Terminal } from './session.js';
 
 const COMMAND_GROUPS = [
   addServeCommand,
+  addLspCommand,
   addCheckCommands,
   addReadCommands,
   addSearchCommands,

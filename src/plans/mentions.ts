@@ -65,7 +65,7 @@ export function bindingsOf(graph: Graph, note: Note): Bindings {
 }
 
 /** The path from the folder of the note at `from` to a vault path, with `./` where the model has it. */
-function relativePath(from: string, path: string, model = ''): string {
+export function relativePath(from: string, path: string, model = ''): string {
   // Both ends get a deep common root, so that paths above the vault keep their "..".
   const root = '/_'.repeat(64);
   const relative = posix.relative(posix.join(root, folderOf(from)), posix.join(root, path)) || '.';

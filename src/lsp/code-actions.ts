@@ -1,0 +1,46 @@
+import { type CodeAction, CodeActionKind, type Range } from 'vscode-languageserver/node';
+import { VaultError } from '../model/errors.js';
+import { problemsOf } from '../graph/validate.js';
+import type { Vertex } from '../graph/vertex.js';
+import { endOfLine, startOfLine } from '../notes/text.js';
+import { diagnosticOf } from './diagnostics.js';
+import { editOf, type EditSupport } from './edits.js';
+import { fixesFor } from './fixes.js';
+import { offsetOf, touches } from './positions.js';
+import { markOf } from './sites.js';
+import type { Workspace } from './workspace.js';
+
+/** Each fix is planned in full, and editors ask at every move of the cursor. */
+const MOST_PROBLEMS = 10;
+
+/** The fixes for the problems on the lines of a range, those under the cursor first. */
+export function codeActions(
+  workspace: Workspace,
+  support: EditSupport,
+  vertex: Vertex,
+  range: Range,
+): CodeAction[] {
+  const { graph } = workspace;
+  const { note } = vertex;
+  const asked = { start: offsetOf(note, range.start), end: offsetOf(note, range.end) };
+  const lines = { start: startOfLine(note.text, asked.start), end: endOfLine(note.text, asked.end) };
+  const problems = problemsOf(graph, vertex)
+    .map((problem) => ({ problem, mark: markOf(note, problem.place) }))
+    .filter(({ mark }) => touches(mark, lines))
+    .sort((a, b) => Number(touches(b.mark, asked)) - Number(touches(a.mark, asked)))
+    .slice(0, MOST_PROBLEMS);
+  return problems.flatMap(({ problem }) =>
+    fixesFor(graph, vertex, problem).flatMap(({ title, work }) => {
+      try {
+        const plan = workspace.plan(work);
+        const diagnostics = [diagnosticOf(note, problem)];
+        return plan.length > 0
+          ? { title, kind: CodeActionKind.QuickFix, diagnostics, edit: editOf(workspace, plan, support) }
+          : [];
+      } catch (error) {
+        if (error instanceof VaultError) return [];
+        throw error;
+      }
+    }),
+  );
+}

@@ -1,0 +1,152 @@
+// What can be written in each kind of slot.
+import { randomUUID } from 'node:crypto';
+import { CompletionItemKind } from 'vscode-languageserver/node';
+import { fold, folderOf, isHiddenName, tailOf } from '../../model/slug.js';
+import { unique } from '../../model/values.js';
+import type { KindSpec } from '../../model/vocabulary.js';
+import type { Graph } from '../../graph/graph.js';
+import { resolveLink } from '../../graph/links.js';
+import { endOf, type Vertex } from '../../graph/vertex.js';
+import { renderPair } from '../../notes/edit/render-yaml.js';
+import { structureOf } from '../../notes/markdown.js';
+import type { Note } from '../../notes/note.js';
+import { lineEndOf } from '../../notes/text.js';
+import { candidatesFor, fittingKinds } from '../candidates.js';
+import { declaredFields, keysOf, titleOfSlug } from '../fields.js';
+import { entriesIn } from '../source-files.js';
+import type { LinkSlot, ValueSlot } from './slot.js';
+
+export interface Offer {
+  readonly label: string;
+  readonly kind: CompletionItemKind;
+  readonly detail?: string;
+  /** What is written, where that is not the label. */
+  readonly text?: string;
+  /** A number or a boolean, which quotes would turn into text. */
+  readonly isLiteral?: boolean;
+}
+
+export const MOST_OFFERS = 100;
+
+export function holding(typed: string, offers: readonly Offer[]): Offer[] {
+  const wanted = fold(typed.trim());
+  const startsSo = ({ label }: Offer): number => Number(fold(label).startsWith(wanted));
+  return offers.filter(({ label }) => fold(label).includes(wanted)).sort((a, b) => startsSo(b) - startsSo(a));
+}
+
+function noteOffer({ slug, note }: Vertex): Offer {
+  const detail = note.kind ? `${note.title} (${note.kind})` : note.title;
+  return { label: slug, kind: CompletionItemKind.Reference, detail };
+}
+
+/** Neither the note itself nor what the key lists already, unless that is the very item under the cursor. */
+function targetOffers(graph: Graph, vertex: Vertex, key: string, typed: string): Offer[] {
+  const via = graph.vocabulary.relation(key)?.key;
+  const others = vertex.note.references.filter(
+    (each) => each.via === via && !each.name.startsWith(typed || '\n'),
+  );
+  const taken = new Set([vertex, ...others.flatMap(({ name }) => graph.resolve(name, 'nodes'))]);
+  return candidatesFor(graph.concepts, typed, MOST_OFFERS + taken.size, fittingKinds(vertex.note, key))
+    .filter((candidate) => !taken.has(candidate))
+    .map(noteOffer);
+}
+
+function pathOffers(repo: string, typed: string): Offer[] {
+  const [folder, begun] = [typed.slice(0, typed.lastIndexOf('/') + 1), tailOf(typed)];
+  return entriesIn(repo, folder)
+    .filter(({ name }) => fold(name).startsWith(fold(begun)) && (begun !== '' || !isHiddenName(name)))
+    .map((entry) =>
+      entry.isDirectory()
+        ? { label: `${folder}${entry.name}/`, kind: CompletionItemKind.Folder }
+        : { label: folder + entry.name, kind: CompletionItemKind.File },
+    );
+}
+
+function writableKinds({ vocabulary }: Note): KindSpec[] {
+  return vocabulary.kinds.filter(({ reserved }) => !reserved);
+}
+
+function fixedValues({ slug, note, out }: Vertex, key: string): Offer[] {
+  const value = (label: string, detail?: string): Offer => ({
+    label,
+    detail,
+    kind: CompletionItemKind.EnumMember,
+  });
+  if (key === 'kind') return writableKinds(note).map(({ name, description }) => value(name, description));
+  if (key === 'uid') return note.uid ? [] : [value(randomUUID(), 'A fresh uid')];
+  if (key === 'slug') return [value(slug)];
+  if (key === 'relation_notes') return unique(out.map(endOf)).map((target) => value(target));
+  const allowed =
+    declaredFields(note, note.kind).find((field) => field.key.toLowerCase() === key)?.values ?? [];
+  return allowed.map((each) => ({ ...value(String(each)), isLiteral: typeof each !== 'string' }));
+}
+
+export function valueOffers(graph: Graph, repo: string, vertex: Vertex, { key, typed }: ValueSlot): Offer[] {
+  if (key === 'path') return pathOffers(repo, typed);
+  if (!graph.vocabulary.relation(key)) return holding(typed, fixedValues(vertex, key));
+  const targets = targetOffers(graph, vertex, key, typed);
+  return key === 'elements' && targets.length === 0 ? pathOffers(repo, typed) : targets;
+}
+
+export function linkOffers(graph: Graph, vertex: Vertex, { key, typed, headingOf }: LinkSlot): Offer[] {
+  if (headingOf !== undefined) {
+    const [target] = headingOf
+      ? resolveLink(graph, vertex.slug, { form: 'wiki', target: headingOf }).matches
+      : [vertex];
+    // Obsidian reads these characters as spaces in a link's heading.
+    const headings = target
+      ? structureOf(target.note).headings.map(({ text }) => text.replace(/[\s#|^[\]]+/g, ' ').trim())
+      : [];
+    return holding(
+      typed,
+      unique(headings).map((label) => ({ label, kind: CompletionItemKind.Text })),
+    );
+  }
+  const offers =
+    key && graph.vocabulary.relation(key)
+      ? targetOffers(graph, vertex, key, typed)
+      : candidatesFor(graph.notes, typed, MOST_OFFERS).map(noteOffer);
+  return offers.filter(({ label }) => !/[#|[\]]/.test(label));
+}
+
+export function keyOffers(note: Note, typed: string): Offer[] {
+  const { fields, vocabulary } = note;
+  const used = new Set(Object.keys(fields).map((key) => vocabulary.relation(key)?.key ?? key));
+  return holding(
+    typed,
+    [...keysOf(note)]
+      .filter(([key]) => !used.has(key) || key === typed)
+      .map(([key, detail]) => ({ label: key, detail, text: `${key}: `, kind: CompletionItemKind.Property })),
+  );
+}
+
+/** A whole note of each kind, that of its folder first. Without `asSnippet` it has no tab stops. */
+export function newNoteOffers(note: Note, asSnippet: boolean): Offer[] {
+  const literal = (text: string): string => (asSnippet ? text.replace(/[$}\\]/g, '\\$&') : text);
+  const stop = (number: number, text = ''): string => (asSnippet ? `\${${number}:${literal(text)}}` : text);
+  // The title stands in double quotes, so that a colon can be typed into it.
+  const title = titleOfSlug(note.slug);
+  const isAtHome = ({ folder }: KindSpec): number => Number(folder === folderOf(note.slug));
+  return writableKinds(note)
+    .sort((a, b) => isAtHome(b) - isAtHome(a))
+    .map(({ name, description, expectedFields = [], seededLists = [] }) => {
+      const required = declaredFields(note, name).flatMap((field) => (field.required ? field.key : []));
+      const toFill = unique([...expectedFields, ...required]).filter((key) => key !== 'title');
+      const lines = [
+        '---',
+        ...Object.entries({ uid: randomUUID(), slug: note.slug, kind: name }).map(([key, value]) =>
+          literal(renderPair(key, value)),
+        ),
+        `title: "${stop(1, title)}"`,
+        ...toFill.map((key, i) => `${key}: ${stop(i + 2)}`),
+        ...seededLists.filter((key) => !toFill.includes(key)).map((key) => `${key}: []`),
+        '---',
+        '',
+        `# ${stop(1, title)}`,
+        '',
+        asSnippet ? '$0' : '',
+      ];
+      const text = lines.join(lineEndOf(note.text));
+      return { label: `new ${name}`, detail: description, text, kind: CompletionItemKind.Snippet };
+    });
+}

@@ -1,0 +1,88 @@
+// A Plan as an edit for the editor to make.
+import { diffArrays } from 'diff';
+import {
+  CreateFile,
+  RenameFile,
+  TextDocumentEdit,
+  type TextEdit,
+  type WorkspaceEdit,
+} from 'vscode-languageserver/node';
+import { VaultError } from '../model/errors.js';
+import { type Slug, slugOfPath } from '../model/slug.js';
+import type { Splice } from '../notes/text.js';
+import type { Plan } from '../plans/plan.js';
+import { documentOf } from './positions.js';
+import type { Workspace } from './workspace.js';
+
+/** What the editor said that it can do with an edit. */
+export interface EditSupport {
+  readonly documentChanges?: boolean;
+  readonly resourceOperations?: readonly string[];
+}
+
+/** Whole lines only, so that no edit ends inside a CRLF or a surrogate pair, and marks on other lines stay. */
+function textEdits(before: string, after: string): TextEdit[] {
+  const linesOf = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+  const splices: Splice[] = [];
+  let offset = 0;
+  for (const { value, added, removed } of diffArrays(linesOf(before), linesOf(after))) {
+    const [text, start] = [value.join(''), offset];
+    if (!added) offset += text.length;
+    if (!added && !removed) continue;
+    const earlier = splices.at(-1)?.end === start ? splices.pop() : undefined;
+    splices.push({
+      start: earlier?.start ?? start,
+      end: offset,
+      text: (earlier?.text ?? '') + (added ? text : ''),
+    });
+  }
+  const document = documentOf(before);
+  return splices.map(({ start, end, text }) => ({
+    range: { start: document.positionAt(start), end: document.positionAt(end) },
+    newText: text,
+  }));
+}
+
+function slugAt(path: string): Slug {
+  const slug = slugOfPath(path);
+  if (!slug) throw new Error(`${path} is not a note.`);
+  return slug;
+}
+
+/** Files are made first and moved last, so that every text edit names a file by the path it has then. */
+export function editOf(
+  workspace: Workspace,
+  plan: Plan,
+  support: EditSupport,
+  { editorMovesFiles = false } = {},
+): WorkspaceEdit {
+  const oldTexts = new Map(plan.map(({ path, before }) => [path, before]));
+  const creations: CreateFile[] = [];
+  const edits: TextDocumentEdit[] = [];
+  const moves: RenameFile[] = [];
+  for (const { path, before, after, movedFrom } of plan) {
+    if (after === null) continue;
+    const slug = slugAt(movedFrom ?? path);
+    const uri = workspace.uriOf(slug);
+    if (movedFrom === undefined && before === null) creations.push(CreateFile.create(uri));
+    if (movedFrom !== undefined && !editorMovesFiles)
+      moves.push(RenameFile.create(uri, workspace.uriOf(slugAt(path))));
+    const changes = textEdits(oldTexts.get(movedFrom ?? path) ?? '', after);
+    if (changes.length > 0)
+      edits.push(TextDocumentEdit.create({ uri, version: workspace.versionOf(slug) }, changes));
+  }
+
+  const operations = [...creations, ...moves];
+  const lacking = operations.find(({ kind }) => !support.resourceOperations?.includes(kind));
+  if (lacking) {
+    throw new VaultError(
+      'tool_error',
+      `This editor cannot ${lacking.kind} files for a server. Use the ontovault command.`,
+    );
+  }
+  if (support.documentChanges || operations.length > 0)
+    return { documentChanges: [...creations, ...edits, ...moves] };
+  return {
+    changes: Object.fromEntries(edits.map((each) => [each.textDocument.uri, each.edits as TextEdit[]])),
+  };
+}

@@ -1,0 +1,97 @@
+// Definitions and references.
+import { join } from 'node:path';
+import { unescape } from 'node:querystring';
+import type { Location } from 'vscode-languageserver/node';
+import { isInside, portableRelative } from '../vault/roots.js';
+import { pathFrom } from '../graph/links.js';
+import { slugify } from '../graph/lookup.js';
+import { claimsOf } from '../graph/names.js';
+import { bySlug, type Vertex } from '../graph/vertex.js';
+import { structureOf } from '../notes/markdown.js';
+import type { Note } from '../notes/note.js';
+import { type Span, startOfLine } from '../notes/text.js';
+import { FILE_START, rangeOf, touches } from './positions.js';
+import { pairsOf, type Site, siteAt, sitesOf, targetsOf } from './sites.js';
+import { filesAt } from './source-files.js';
+import type { Workspace } from './workspace.js';
+
+const NOTE_START: Span = { start: 0, end: 0 };
+
+export function locationOf(workspace: Workspace, { slug, note }: Vertex, span = NOTE_START): Location {
+  return { uri: workspace.uriOf(slug), range: span === NOTE_START ? FILE_START : rangeOf(note, span) };
+}
+
+/** The heading or block that follows a name, after its `#`. */
+function anchorAfter({ text }: Note, { end, link }: Site): string | undefined {
+  const rest = text.slice(end, end + 1000);
+  if (link?.form !== 'markdown') return /^\s*#([^\]|\r\n]+)(?=\||\]\])/.exec(rest)?.[1]?.split('#').at(-1);
+  return unescape(/^#([^\s)>]+)/.exec(rest)?.[1] ?? '') || undefined;
+}
+
+function spanOfAnchor(note: Note, anchor: string): Span | undefined {
+  if (!anchor.startsWith('^'))
+    return structureOf(note).headings.find(({ text }) => slugify(text) === slugify(anchor));
+  const marker = [...note.text.matchAll(/\^[\w-]+$/gm)].find(([id]) => id === anchor.trim());
+  return marker && { start: startOfLine(note.text, marker.index), end: marker.index };
+}
+
+function sourceLocations(workspace: Workspace, path: string, anchor = ''): Location[] {
+  const start = { line: Math.max(0, Number(/^L(\d{1,9})/.exec(anchor)?.[1] ?? 1) - 1), character: 0 };
+  return filesAt(workspace.vault.roots.repo, path).map((file) => ({
+    uri: workspace.sourceUriOf(file),
+    range: { start, end: start },
+  }));
+}
+
+/** The repository path that a name which is no note may be: a file under `elements`, or a Markdown link's. */
+function sourcePathOf(
+  { vault: { roots } }: Workspace,
+  { slug, note }: Vertex,
+  { key, name, link }: Site,
+): string | undefined {
+  if (link?.form !== 'markdown')
+    return note.vocabulary.relation(key ?? '')?.key === 'elements' ? name : undefined;
+  const file = join(roots.vault, pathFrom(slug, name));
+  return isInside(roots.repo, file) ? portableRelative(roots.repo, file) : undefined;
+}
+
+export function definitionsAt(workspace: Workspace, vertex: Vertex, offset: number): Location[] {
+  const { note } = vertex;
+  const site = siteAt(note, offset);
+  if (!site) {
+    const pair = pairsOf(note).get('path');
+    const isOnPath = pair && touches(pair, { start: offset, end: offset });
+    return isOnPath && note.path !== undefined ? sourceLocations(workspace, note.path) : [];
+  }
+  const anchor = anchorAfter(note, site);
+  const targets = targetsOf(workspace.graph, vertex, site);
+  const path = targets.length === 0 ? sourcePathOf(workspace, vertex, site) : undefined;
+  if (path !== undefined) return sourceLocations(workspace, path, anchor);
+  return targets.map((target) =>
+    locationOf(workspace, target, anchor ? spanOfAnchor(target.note, anchor) : undefined),
+  );
+}
+
+/** Every mention of the note that is named under the cursor, or else of the one that the cursor is in. */
+export function referencesAt(
+  workspace: Workspace,
+  vertex: Vertex,
+  offset: number,
+  withDeclaration: boolean,
+): Location[] {
+  const { graph } = workspace;
+  const site = siteAt(vertex.note, offset);
+  const [subject, rival] = site ? targetsOf(graph, vertex, site) : [vertex];
+  if (!subject || rival) return [];
+  const mentions = [...graph.mentioning(claimsOf(subject.note).map(({ name }) => name))]
+    .sort(bySlug)
+    .flatMap((source) =>
+      sitesOf(source.note)
+        .filter((each) => {
+          const targets = targetsOf(graph, source, each);
+          return targets.length === 1 && targets[0] === subject;
+        })
+        .map((each) => locationOf(workspace, source, each)),
+    );
+  return withDeclaration ? [locationOf(workspace, subject), ...mentions] : mentions;
+}

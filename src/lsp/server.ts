@@ -1,0 +1,97 @@
+// The language server: its start, its end, and keeping the workspace in step with the editor.
+import type { Readable, Writable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import {
+  type ClientCapabilities,
+  CodeLensRefreshRequest,
+  type Connection,
+  createConnection,
+  type InitializeParams,
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  TextDocuments,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { messageOf } from '../model/errors.js';
+import { PRODUCT } from '../model/version.js';
+import { resolveRoots, type RootOptions } from '../vault/roots.js';
+import { Vault } from '../vault/vault.js';
+import { Addresses } from './addresses.js';
+import { Diagnostics } from './diagnostics.js';
+import { addFeatures, CAPABILITIES, tell } from './features.js';
+import { Workspace } from './workspace.js';
+
+/** Work that is too much for every keystroke waits for a pause this long. */
+const PAUSE_MS = 300;
+
+function folderOf({ workspaceFolders, rootUri }: InitializeParams): string | undefined {
+  const uri = workspaceFolders?.[0]?.uri ?? rootUri;
+  return uri?.startsWith('file:') ? fileURLToPath(uri) : undefined;
+}
+
+function followEdits(connection: Connection, workspace: Workspace): void {
+  let lastTrouble: string | undefined;
+  const catchUp = async (): Promise<void> => {
+    const trouble = await workspace.catchUp().then(() => undefined, messageOf);
+    if (trouble !== undefined && trouble !== lastTrouble) tell(connection, MessageType.Error, trouble);
+    lastTrouble = trouble;
+  };
+  const documents = new TextDocuments(TextDocument);
+  documents.onDidChangeContent(({ document }) =>
+    workspace.setBuffer(document.uri, document.version, document.getText()),
+  );
+  documents.onDidClose(({ document }) => workspace.closeBuffer(document.uri));
+  // The watcher tells of notes. These moments also catch a changed config, and all else where watching fails.
+  for (const on of [documents.onDidOpen, documents.onDidSave, documents.onDidClose]) on(catchUp);
+  documents.listen(connection);
+  workspace.vault.subscribe(() => void catchUp());
+  connection.onInitialized(() => void catchUp());
+}
+
+/** Returns the way to stop. */
+function reportChanges(connection: Connection, workspace: Workspace, client: ClientCapabilities): () => void {
+  const diagnostics = new Diagnostics(workspace, (params) => void connection.sendDiagnostics(params));
+  const afterPause = (): void => {
+    diagnostics.refreshRules();
+    if (client.workspace?.codeLens?.refreshSupport)
+      connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+  };
+  let timer: NodeJS.Timeout | undefined;
+  workspace.onChange((affected) => {
+    diagnostics.refresh(affected);
+    clearTimeout(timer);
+    timer = setTimeout(afterPause, PAUSE_MS);
+  });
+  return () => clearTimeout(timer);
+}
+
+/** The vault is found as for any command, from the editor's workspace folder if it names one. */
+export function serveLanguage(connection: Connection, options: RootOptions): void {
+  connection.onInitialize((params) => {
+    const cwd = folderOf(params) ?? options.cwd;
+    let vault: Vault;
+    try {
+      const warn = (message: string): void => connection.console.warn(message);
+      // Read-only, it takes no write lock, rolls back no journal and makes no sidecar.
+      vault = new Vault(resolveRoots({ ...options, cwd }), { readOnly: true, watch: true, warn });
+    } catch (error) {
+      return new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error), { retry: false });
+    }
+    const workspace = new Workspace(vault, new Addresses(cwd));
+    followEdits(connection, workspace);
+    const stopReporting = reportChanges(connection, workspace, params.capabilities);
+    addFeatures(connection, workspace, params.capabilities);
+    connection.onShutdown(async () => {
+      await vault.close();
+      stopReporting();
+    });
+    return { capabilities: CAPABILITIES, serverInfo: { name: PRODUCT.name, version: PRODUCT.version } };
+  });
+  connection.listen();
+}
+
+/** The process ends when the editor says so or closes the input. */
+export function serveLanguageOver(input: Readable, output: Writable, options: RootOptions): void {
+  serveLanguage(createConnection(input, output), options);
+}

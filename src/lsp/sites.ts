@@ -1,0 +1,101 @@
+// Where in a note each name of another note stands, and what it stands for.
+import type { Place } from '../model/problems.js';
+import { groupBy } from '../model/values.js';
+import type { Graph } from '../graph/graph.js';
+import { resolveLink } from '../graph/links.js';
+import type { Vertex } from '../graph/vertex.js';
+import { competencyOf, isSlugToken } from '../notes/competency.js';
+import { isCollection, type Item, layOut, type Value } from '../notes/edit/layout.js';
+import { canonicalKey } from '../notes/frontmatter.js';
+import { type Link, linksOf } from '../notes/links.js';
+import { spanOfPlace } from '../notes/locate.js';
+import { perNote } from '../notes/markdown.js';
+import { type Note, reasonsOf } from '../notes/note.js';
+import { endOfLine, type Span } from '../notes/text.js';
+import { touches } from './positions.js';
+
+export interface Site extends Span {
+  readonly name: string;
+  /** The frontmatter key, for a relation's value or a key of `relation_notes`. */
+  readonly key?: string;
+  readonly link?: Link;
+}
+
+/** The top-level keys with their values. There are none while the frontmatter is not valid YAML. */
+export const pairsOf = perNote(({ text, yaml, typed, vocabulary }: Note): ReadonlyMap<string, Item> => {
+  const items = (yaml && layOut(text, yaml, typed)?.items) ?? [];
+  return new Map(items.map((item) => [canonicalKey(item.key?.name ?? '', vocabulary), item]));
+});
+
+function scalarsIn(value: Value): Span[] {
+  return isCollection(value) ? value.items.flatMap((item) => item.key ?? scalarsIn(item.value)) : [value];
+}
+
+/** The names come in the order of the scalars, so each is sought from where the last one ended. */
+function sitesUnder(note: Note, key: string, names: readonly string[]): Site[] {
+  const value = pairsOf(note).get(key)?.value;
+  const scalars = value ? scalarsIn(value) : [];
+  let [first, from] = [0, 0];
+  return names.map((name) => {
+    for (let i = first, scalar = scalars[i]; scalar; scalar = scalars[++i]) {
+      const start = Math.max(from, scalar.start);
+      const at = note.text.slice(start, scalar.end).indexOf(name);
+      if (at < 0) continue;
+      const end = start + at + name.length;
+      // Only a line of several wikilinks has more than one name in a scalar.
+      [first, from] = [note.text.slice(end, scalar.end).includes('[[') ? i : i + 1, end];
+      return { name, key, start: start + at, end };
+    }
+    return { name, key, ...spanOfPlace(note, { key, value: name }) };
+  });
+}
+
+export const sitesOf = perNote((note: Note): readonly Site[] => {
+  const namesIn = (rows: readonly { name: string }[]): string[] => rows.map(({ name }) => name);
+  const relations = [...groupBy(note.references, ({ key }) => key)];
+  const witnesses = note.kind === 'project' ? competencyOf(note).slugGroups : [];
+  return [
+    ...relations.flatMap(([key, references]) => sitesUnder(note, key, namesIn(references))),
+    ...sitesUnder(note, 'relation_notes', namesIn(reasonsOf(note))),
+    ...witnesses.flatMap(({ tokens }) => tokens.filter(isSlugToken)),
+    ...linksOf(note).map((link) => ({ name: link.target, link, start: link.start, end: link.end })),
+  ].sort((a, b) => a.start - b.start);
+});
+
+/** A wikilink can be pointed at anywhere between its brackets, and a Markdown link on its label too. */
+function reachOf({ text }: Note, site: Site): Span {
+  if (!site.link) return site;
+  const { form, opening } = site.link;
+  const after = text.slice(site.end, endOfLine(text, site.end));
+  if (form === 'wiki') return { start: opening, end: site.end + after.indexOf(']]') + 1 };
+  const label = /\[[^[\]\r\n]*$/.exec(text.slice(Math.max(0, opening - 500), opening))?.[0] ?? '';
+  return { start: opening - label.length, end: site.end + Math.max(0, after.search(/[)\s]/)) };
+}
+
+export function siteAt(note: Note, offset: number): Site | undefined {
+  const cursor = { start: offset, end: offset };
+  const sites = sitesOf(note);
+  return (
+    sites.find((site) => touches(site, cursor)) ?? sites.find((site) => touches(reachOf(note, site), cursor))
+  );
+}
+
+/** More than one is an ambiguity. */
+export function targetsOf(graph: Graph, from: Vertex, { name, link }: Site): readonly Vertex[] {
+  return link ? resolveLink(graph, from.slug, link).matches : graph.resolve(name, 'nodes');
+}
+
+/** The name that a problem is about, if it is about one. */
+export function siteOfPlace(note: Note, place: Place): Site | undefined {
+  if ('offset' in place) return sitesOf(note).find(({ link, start }) => link && start === place.offset);
+  return place.value === undefined
+    ? undefined
+    : sitesOf(note).find(({ key, name }) => key === place.key && name === place.value);
+}
+
+/** What to underline for a problem. One that has only a point gets the rest of its line. */
+export function markOf(note: Note, place: Place): Span {
+  const { start, end } = siteOfPlace(note, place) ?? spanOfPlace(note, place);
+  const isAtKey = 'key' in place && place.value === undefined;
+  return { start, end: isAtKey || start === end ? endOfLine(note.text, start) : end };
+}

@@ -1,0 +1,37 @@
+// Looking into the repository, for `path:` values.
+import { type Dirent, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isHiddenName } from '../model/slug.js';
+import { compareText } from '../model/values.js';
+import { normalizeSourcePath } from '../graph/ownership.js';
+import { tolerating } from '../vault/disk.js';
+import { statsOf } from '../vault/preflight.js';
+import { isInside } from '../vault/roots.js';
+
+const MOST_FILES = 50;
+
+/** What a folder of the repository holds, in order. Nothing if it is not one. */
+export function entriesIn(repo: string, path: string): Dirent[] {
+  const folder = join(repo, normalizeSourcePath(path));
+  if (!isInside(repo, folder) || path.includes('\0')) return [];
+  const entries = tolerating(['ENOENT', 'ENOTDIR', 'EACCES', 'ENAMETOOLONG'], () =>
+    readdirSync(folder, { withFileTypes: true }),
+  );
+  return (entries ?? []).sort((a, b) => compareText(a.name, b.name));
+}
+
+/** The file at a path or, since an editor cannot jump to a folder, the nearest files in it. */
+export function filesAt(repo: string, given: string): string[] {
+  const start = normalizeSourcePath(given);
+  if (!isInside(repo, join(repo, start))) return [];
+  if (statsOf(join(repo, start))?.isDirectory() === false) return [start];
+  const folders = [start];
+  for (const folder of folders) {
+    const entries = entriesIn(repo, folder).filter(({ name }) => !isHiddenName(name));
+    const pathOf = ({ name }: Dirent): string => normalizeSourcePath(`${folder}/${name}`);
+    const files = entries.filter((entry) => entry.isFile());
+    if (files.length > 0) return files.slice(0, MOST_FILES).map(pathOf);
+    folders.push(...entries.filter((entry) => entry.isDirectory()).map(pathOf));
+  }
+  return [];
+}
