@@ -22,7 +22,7 @@ export function pathClaimsOf(concept: Concept): PathClaim[] {
 }
 
 /** A path that leads out of the repository counts as missing, and is not looked up. */
-function isInRepository(repo: string, path: string): boolean {
+export function isInRepository(repo: string, path: string): boolean {
   const file = resolve(repo, normalizeSourcePath(path));
   return isInside(repo, file) && (existsSync(file) || existsSync(file.normalize('NFD')));
 }

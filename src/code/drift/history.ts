@@ -2,7 +2,7 @@
 import type { Repository } from '../../git/repository.js';
 import { type CommitId, isShallow } from '../../git/revisions.js';
 import { splitZ } from '../../git/run.js';
-import { type FileChange, parseChanges, RAW_DIFF } from './changes.js';
+import { type FileChange, parseChanges, RAW_DIFF } from './raw-diff.js';
 
 export interface Commit {
   readonly id: CommitId;
@@ -28,6 +28,14 @@ export class History {
   /** Whether it reaches back to the first commit. */
   get complete(): boolean {
     return !this.shallow && this.commits.every(({ parents }) => parents.every((id) => this.places.has(id)));
+  }
+
+  /** The place of the commit whose id starts like this. */
+  placeOf(shortId: string): number | undefined {
+    const place = /^[\da-f]{7,}$/.test(shortId)
+      ? this.commits.findIndex(({ id }) => id.startsWith(shortId))
+      : -1;
+    return place < 0 ? undefined : place;
   }
 
   /** For each commit's place, 1 if it is one of `tips` or an ancestor of one. */

@@ -1,10 +1,7 @@
 // Where a file or folder went, as far as git saw.
 import { compareText, countBy } from '../../model/values.js';
-import type { FileChange } from './changes.js';
-
-function isWithin(file: string, path: string): boolean {
-  return file === path || file.startsWith(`${path}/`);
-}
+import { isWithin } from '../scan/paths.js';
+import type { FileChange } from './raw-diff.js';
 
 /** Where `path` went, if the rename moved it and kept the file's place inside it. */
 function destinationOf(path: string, from: string, to: string): string | undefined {
@@ -15,7 +12,7 @@ function destinationOf(path: string, from: string, to: string): string | undefin
 /** A folder has moved to where most of the files that were renamed out of it went. */
 function moveIn(changes: readonly FileChange[], path: string): string | undefined {
   const destinations = changes.flatMap(({ from, path: to }) =>
-    from !== undefined && isWithin(from.normalize(), path) && !isWithin(to.normalize(), path)
+    from !== undefined && isWithin(path, from.normalize()) && !isWithin(path, to.normalize())
       ? [destinationOf(path, from.normalize(), to.normalize()) ?? '']
       : [],
   );
@@ -37,7 +34,7 @@ export function followMoves(
   let [path, before] = [missing, steps.length];
   do {
     const leaves = ({ from, path: to, isRemoved }: FileChange): boolean =>
-      (from !== undefined || isRemoved) && isWithin((from ?? to).normalize(), path);
+      (from !== undefined || isRemoved) && isWithin(path, (from ?? to).normalize());
     const step = steps.findIndex((changes, place) => place < before && changes.some(leaves));
     const next = moveIn(steps[step] ?? [], path);
     if (next === undefined) return undefined;

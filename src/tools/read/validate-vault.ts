@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { pathOfSlug } from '../../model/slug.js';
 import { groupBy, sortedRecord, unique, unlessEmpty } from '../../model/values.js';
+import { findDrift, type Moves } from '../../code/drift/drift.js';
 import { findPathDrift, type PathClaim } from '../../code/path-drift.js';
 import type { Graph } from '../../graph/graph.js';
 import { ruleDoubts } from '../../graph/rules.js';
@@ -13,14 +14,22 @@ import { requireFolder } from '../../vault/roots.js';
 import type { Vault } from '../../vault/vault.js';
 import { limit as rowLimit, name, offset } from '../arguments.js';
 import { pageFields, pageOf } from '../budget.js';
+import { driftAnswer } from '../maps/drift-report.js';
 import { type IssueRow, issueRow } from '../rows.js';
 import { type Answer, defineTool, READS } from '../tool.js';
 
 const MOST_ISSUES_PER_NOTE = 20;
-const BYTES = { problems: 13_000, drifts: 3500, filesPerCode: 150, skipped: 800 };
+const BYTES = { problems: 11_500, drifts: 3000, filesPerCode: 150, skipped: 800 };
 
 type ProblemRow = { slug: string; file: string; issues: IssueRow[]; issueCount?: number };
-type DriftRow = { slug: string; kind: string; key: string; missingPath: string; line: number };
+type DriftRow = {
+  slug: string;
+  kind: string;
+  key: string;
+  missingPath: string;
+  suggestedPath?: string;
+  line: number;
+};
 
 export type ValidationReport = Answer & {
   scanned: number;
@@ -37,6 +46,7 @@ interface ReportRequest {
   readonly limit?: number;
   readonly offset?: number;
   readonly driftOffset?: number;
+  readonly moves?: Moves;
 }
 
 function problemRow({ slug, vertex, problems }: NoteProblems, most: number): ProblemRow {
@@ -72,16 +82,25 @@ function summarize(rows: readonly NoteProblems[]): ValidationReport['summary'] {
   };
 }
 
-function driftRow({ concept: { slug, note }, key, path }: PathClaim): DriftRow {
-  return { slug, kind: note.kind, key, missingPath: path, line: lineOf(note, { key, value: path }) };
+export function driftRow({ concept: { slug, note }, key, path }: PathClaim, moves?: Moves): DriftRow {
+  return {
+    slug,
+    kind: note.kind,
+    key,
+    missingPath: path,
+    suggestedPath: moves?.get(path),
+    line: lineOf(note, { key, value: path }),
+  };
 }
 
 function pathDrift(
   graph: Graph,
-  { repoRoot, limit, driftOffset }: ReportRequest,
+  { repoRoot, limit, driftOffset, moves }: ReportRequest,
 ): ValidationReport['pathDrift'] {
   const { checked, missing } = findPathDrift(graph, repoRoot);
-  const page = pageOf(missing, { limit, offset: driftOffset, bytes: BYTES.drifts }, driftRow);
+  const page = pageOf(missing, { limit, offset: driftOffset, bytes: BYTES.drifts }, (claim) =>
+    driftRow(claim, moves),
+  );
   return {
     repoRoot,
     checked: true,
@@ -115,17 +134,21 @@ export function validationReport(vault: Vault, graph: Graph, request: ReportRequ
 export const validateVault = defineTool({
   name: 'validate_vault',
   description:
-    'Every problem in the vault with its file, line and repair, notes with errors first, and the path: values that the repository no longer has.',
+    'Every problem in the vault with its file, line and repair, notes with errors first. Also drift, which is never an error: paths that are gone or moved, stale concepts whose code changed since their note did, and unowned source.',
   input: z.object({
     repoRoot: name.optional().describe('Check paths against this folder'),
     limit: rowLimit,
     offset,
     driftOffset: offset,
+    staleOffset: offset,
+    unownedOffset: offset,
   }),
   annotations: READS,
-  async run(args, { vault }) {
+  async run(args, { vault, signal }) {
     const folder = resolve(vault.roots.repo, args.repoRoot ?? '.');
     const repoRoot = requireFolder(folder, 'repository', 'Leave repoRoot out to use the usual one.');
-    return validationReport(vault, await vault.read(), { ...args, repoRoot });
+    const drift = await findDrift(vault, repoRoot, signal);
+    const report = validationReport(vault, await vault.read(), { ...args, repoRoot, moves: drift?.moves });
+    return { ...report, codeDrift: drift && driftAnswer(drift, args) };
   },
 });

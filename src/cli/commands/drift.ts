@@ -1,0 +1,100 @@
+import type { Command } from 'commander';
+import { plural } from '../../model/values.js';
+import { requireConcept } from '../../graph/lookup.js';
+import { type Drift, findDrift, shortId } from '../../code/drift/drift.js';
+import type { Stale } from '../../code/drift/stale.js';
+import { findPathDrift } from '../../code/path-drift.js';
+import { openRepository } from '../../git/repository.js';
+import { resolveCommit } from '../../git/revisions.js';
+import { changeSummary, driftAnswer, historyWarning } from '../../tools/maps/drift-report.js';
+import { driftRow } from '../../tools/read/validate-vault.js';
+import { warningLines } from '../render.js';
+import { type Line, type Session, styled } from '../session.js';
+
+const MOST_SHOWN = { names: 8, commits: 5, files: 20 };
+
+function firstOf(items: readonly string[], most: number): string[] {
+  return items.length > most ? [...items.slice(0, most), `and ${items.length - most} more`] : [...items];
+}
+
+function staleLines(stale: Stale): Line[] {
+  const names = (['removed', 'changed', 'added'] as const)
+    .filter((how) => stale.exports[how].length > 0)
+    .map((how) => `${how}: ${firstOf(stale.exports[how], MOST_SHOWN.names).join(', ')}`);
+  const commits = firstOf(
+    stale.commits.map(({ id, subject }) => `${shortId(id)} ${subject}`),
+    MOST_SHOWN.commits,
+  );
+  return [
+    [
+      '  ',
+      styled('cyan', stale.concept.slug),
+      `: ${changeSummary(stale)}`,
+      styled('dim', stale.needsReview ? '' : ' (minor)'),
+    ],
+    ...[...names, ...commits].map((text) => styled('dim', `    ${text}`)),
+  ];
+}
+
+function section(title: string, count: number, lines: readonly Line[]): Line[] {
+  return count === 0 ? [] : [styled('bold', `${title} (${count})`), ...lines];
+}
+
+function driftLines(drift: Drift, missing: readonly ReturnType<typeof driftRow>[]): Line[] {
+  const { stale, unowned, moves } = drift;
+  const gone = missing.map(({ slug, missingPath, suggestedPath }): Line => [
+    '  ',
+    styled('cyan', slug),
+    `: ${missingPath}${suggestedPath === undefined ? '' : ` -> ${suggestedPath}`}`,
+  ]);
+  const warning = historyWarning(drift);
+  return [
+    ...section('Paths that are gone', gone.length, gone),
+    ...section('Stale concepts', stale.length, stale.flatMap(staleLines)),
+    ...section(
+      'Source that no concept owns',
+      unowned.length,
+      firstOf(unowned, MOST_SHOWN.files).map((path) => `  ${path}`),
+    ),
+    ...warningLines(warning ? [warning] : []),
+    ...(moves.size > 0 ? [`To follow ${plural(moves.size, 'move')}, run: ontovault repair`] : []),
+    ...(stale.length > 0 ? ['If a note still holds, run: ontovault drift --reviewed <concept>'] : []),
+    ...(gone.length + stale.length + unowned.length === 0 ? ['No drift found.'] : []),
+  ];
+}
+
+async function report(session: Session): Promise<void> {
+  const { vault } = session;
+  const drift = await findDrift(vault, vault.roots.repo);
+  if (!drift)
+    return session.show({ missing: [], stale: [], unowned: [] }, () => [
+      'No concept has a path:, so nothing can drift.',
+    ]);
+  const missing = findPathDrift(await vault.read(), vault.roots.repo).missing.map((claim) =>
+    driftRow(claim, drift.moves),
+  );
+  session.show({ missing, ...driftAnswer(drift, { limit: Number.MAX_SAFE_INTEGER }) }, () =>
+    driftLines(drift, missing),
+  );
+}
+
+async function markReviewed(session: Session, names: readonly string[]): Promise<void> {
+  const { vault } = session;
+  const reviewed = shortId(await resolveCommit(await openRepository(vault.roots.repo), 'HEAD'));
+  const graph = await vault.read();
+  const slugs = names.map((name) => requireConcept(graph, name).slug);
+  for (const slug of slugs) await session.call('patch_concept', { slug, frontmatter: { reviewed } });
+  session.show({ ok: true, reviewed, slugs }, () => [
+    `Marked ${slugs.join(', ')} as reviewed at ${reviewed}. Commit that, and it holds for everyone.`,
+  ]);
+}
+
+export function addDriftCommand(program: Command, session: Session): void {
+  program
+    .command('drift')
+    .description('list paths that are gone, concepts whose code has changed, and source that no concept owns')
+    .option('--reviewed <concept...>', 'mark these notes as still true at the current commit')
+    .action(({ reviewed }: { reviewed?: string[] }) =>
+      reviewed ? markReviewed(session, reviewed) : report(session),
+    );
+}

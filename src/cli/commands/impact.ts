@@ -1,0 +1,120 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { plural } from '../../model/values.js';
+import type { Impact } from '../../code/impact/impact.js';
+import { chainOf, type Link } from '../../code/impact/importers.js';
+import { code } from '../../code/maps/markdown-text.js';
+import { impactAnswer, importerCounts } from '../../tools/maps/impact-of-change.js';
+import { isInside } from '../../vault/roots.js';
+import { type Line, type Session, styled } from '../session.js';
+
+interface Options {
+  readonly base?: string;
+  readonly head?: string;
+  readonly format: 'text' | 'markdown' | 'json';
+}
+
+/** How a format shows a user's text, such as a path or a slug. */
+type Show = (text: string) => string;
+
+/** A comment on a pull request has a size limit, and its readers have little patience. */
+const MOST_MARKDOWN_ROWS = 25;
+
+function summaryOf(impact: Impact, show: Show): string[] {
+  if (impact.changed.length === 0) return ['No code has changed.'];
+  const importers = (links: readonly Link[]): string => {
+    const { direct, transitive } = importerCounts(links, impact);
+    if (transitive === 'unknown') return 'unknown';
+    return `${impact.unknown.length > 0 ? 'at least ' : ''}${transitive} (${direct} direct)`;
+  };
+  return [
+    `${plural(impact.changed.length, 'file')} changed. Importers: ${importers(impact.importers.code)}. Importers among tests: ${importers(impact.importers.tests)}.`,
+    ...impact.unknown.map((reason) => `The impact may be wider. ${show(reason)}`),
+  ];
+}
+
+function sectionsOf(impact: Impact, show: Show): [title: string, rows: string[]][] {
+  const sections: [string, string[]][] = [
+    [
+      'Owners',
+      impact.owners.map(
+        ({ concept, files }) =>
+          `${show(concept.slug)}: ${files.length > 1 ? plural(files.length, 'file') : show(files[0] ?? '')}`,
+      ),
+    ],
+    [
+      'Affected',
+      impact.affected.map(
+        ({ concept, via, link }) =>
+          `${show(concept.slug)}, by ${via} at distance ${link.distance}: ${chainOf(link).map(show).join(' ← ')}`,
+      ),
+    ],
+    [
+      'Policies',
+      impact.policies.map(
+        ({ concept, appliesTo }) =>
+          `${show(concept.slug)}: ${show(concept.note.title)}${appliesTo ? `, for ${show(appliesTo)}` : ''}`,
+      ),
+    ],
+    ['Tests to run', impact.tests.map(show)],
+    ['Unowned files', impact.unowned.map(show)],
+    ['Removed, or not found', impact.absent.map(show)],
+  ];
+  return sections.filter(([, rows]) => rows.length > 0);
+}
+
+function asText(impact: Impact): Line[] {
+  const plain: Show = (text) => text;
+  const sections = sectionsOf(impact, plain).flatMap(([title, rows]) => [
+    styled('bold', `${title} (${rows.length})`),
+    ...rows.map((row) => `  ${row}`),
+  ]);
+  return [...summaryOf(impact, plain), ...sections];
+}
+
+function asMarkdown(impact: Impact): Line[] {
+  const show: Show = (text) => code(text);
+  const sections = sectionsOf(impact, show).flatMap(([title, rows]) => [
+    '',
+    `### ${title} (${rows.length})`,
+    '',
+    ...rows.slice(0, MOST_MARKDOWN_ROWS).map((row) => `- ${row}`),
+    ...(rows.length > MOST_MARKDOWN_ROWS ? [`- and ${rows.length - MOST_MARKDOWN_ROWS} more`] : []),
+  ]);
+  return ['## Impact', ...summaryOf(impact, show).flatMap((line) => ['', line]), ...sections];
+}
+
+async function impact(
+  session: Session,
+  typed: readonly string[],
+  { base, head, format }: Options,
+): Promise<void> {
+  const { findImpact } = await import('../../code/impact/impact.js');
+  const { vault } = session;
+  // Inside the repository a path starts from the working folder, as git's do.
+  const cwd = realpathSync(session.terminal.cwd);
+  const from = isInside(vault.roots.repo, cwd) ? cwd : vault.roots.repo;
+  const paths = typed.length > 0 ? typed.map((path) => resolve(from, path)) : undefined;
+  const found = await findImpact(vault, { paths, base, head });
+  if (format === 'json' || session.options.json)
+    session.terminal.stdout.write(
+      `${JSON.stringify(impactAnswer(found, { limit: Number.MAX_SAFE_INTEGER }))}\n`,
+    );
+  else session.printAll(format === 'markdown' ? asMarkdown(found) : asText(found));
+}
+
+export function addImpactCommand(program: Command, session: Session): void {
+  program
+    .command('impact')
+    .description('show what a change touches; by default, the uncommitted one')
+    .argument('[paths...]', 'files or folders')
+    .option('--base <revision>', 'compare from here; a...b starts from the merge base')
+    .option('--head <revision>', 'compare up to here, and not to the working tree')
+    .addOption(
+      new Option('--format <format>', 'markdown suits a pull request')
+        .choices(['text', 'markdown', 'json'])
+        .default('text'),
+    )
+    .action((paths: string[], options: Options) => impact(session, paths, options));
+}

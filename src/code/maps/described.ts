@@ -1,0 +1,22 @@
+// Telling the code that the vault describes from the vault's own files.
+import { generatedPaths } from '../../vault/generated.js';
+import { isInside, portableRelative, type Roots } from '../../vault/roots.js';
+import { unreadLanguageOf } from '../scan/classify.js';
+import { languageOf } from '../languages/index.js';
+import { isWithin } from '../scan/paths.js';
+
+export function isSourcePath(path: string): boolean {
+  return languageOf(path) !== undefined || unreadLanguageOf(path) !== undefined;
+}
+
+const SETTINGS_FOLDER = /(?:^|\/)\.(?:ontology-atlas|obsidian)\//;
+
+/** Gives a test for paths from `root`. Notes, attachments, settings and generated files are not described. */
+export function describedIn(roots: Roots, root: string): (path: string) => boolean {
+  const generated = new Set([...generatedPaths(roots).values()].map((path) => portableRelative(root, path)));
+  const vault = isInside(root, roots.vault) ? portableRelative(root, roots.vault) : undefined;
+  // A vault that is the whole repository has only its notes to itself.
+  const isVaults = (path: string): boolean =>
+    vault === '' ? path.endsWith('.md') : vault !== undefined && isWithin(vault, path) && !isSourcePath(path);
+  return (path) => !generated.has(path) && !SETTINGS_FOLDER.test(path) && !isVaults(path);
+}

@@ -1,0 +1,137 @@
+// Drift as validate_vault and maintenance_plan give it.
+import { folderOf } from '../../model/slug.js';
+import { groupBy, plural, quote, quoteSome, shorten, unlessEmpty } from '../../model/values.js';
+import { type Drift, findDrift, shortId } from '../../code/drift/drift.js';
+import type { Stale } from '../../code/drift/stale.js';
+import { findPathDrift, type PathClaim } from '../../code/path-drift.js';
+import type { Finding } from '../../query/upkeep/actions.js';
+import { pageOf } from '../budget.js';
+import { refOf } from '../rows.js';
+import type { Answer, Deps } from '../tool.js';
+
+const BYTES = { stale: 3500, unowned: 700 };
+const MOST_NAMES = 5;
+const MOST_COMMITS = 3;
+
+export interface DriftRequest {
+  readonly limit?: number;
+  readonly staleOffset?: number;
+  readonly unownedOffset?: number;
+}
+
+/** `most` bounds the lists inside the row. */
+export function staleRow(stale: Stale, most: number): Answer {
+  const { concept, since, commits, exports, changedExports, changedLines, lineShare, needsReview } = stale;
+  const some = (names: readonly string[]): unknown =>
+    unlessEmpty(names.slice(0, Math.max(most, MOST_NAMES)).map((name) => shorten(name, 80)));
+  return {
+    ...refOf(concept),
+    path: concept.note.path,
+    since: shortId(since),
+    needsReview,
+    changedExports,
+    exports:
+      changedExports > 0
+        ? { added: some(exports.added), removed: some(exports.removed), changed: some(exports.changed) }
+        : undefined,
+    changedLines,
+    lineShare: Number(lineShare.toPrecision(2)),
+    commitCount: commits.length,
+    commits: commits
+      .slice(0, most)
+      .map(({ id, authoredAt, subject }) => ({
+        shortHash: shortId(id),
+        authoredAt,
+        subject: shorten(subject, 100),
+      })),
+  };
+}
+
+/** What keeps the list of stale concepts from being the whole truth. */
+export function historyWarning({ history }: Drift): string | undefined {
+  if ('reason' in history) return `Stale concepts are unknown: ${history.reason.replaceAll('-', ' ')}.`;
+  if (history.shallow)
+    return 'This is a shallow clone, so older changes are not seen. Run: git fetch --unshallow';
+  if (!history.complete)
+    return `Only the last ${plural(history.commits, 'commit')} were read. Raise drift.maxCommits in config.json.`;
+  return undefined;
+}
+
+export function driftAnswer(drift: Drift, { limit, staleOffset, unownedOffset }: DriftRequest): Answer {
+  const most = limit === undefined ? MOST_COMMITS : Math.max(MOST_COMMITS, limit);
+  const stale = pageOf(drift.stale, { limit, offset: staleOffset, bytes: BYTES.stale }, (row) =>
+    staleRow(row, most),
+  );
+  const unowned = pageOf(
+    drift.unowned,
+    { limit, offset: unownedOffset, bytes: BYTES.unowned },
+    (path) => path,
+  );
+  return {
+    history: drift.history,
+    warning: historyWarning(drift),
+    stale: stale.rows,
+    staleTotal: drift.stale.length,
+    nextStaleOffset: stale.pagination.nextOffset ?? undefined,
+    unowned: unowned.rows,
+    unownedTotal: drift.unowned.length,
+    nextUnownedOffset: unowned.pagination.nextOffset ?? undefined,
+  };
+}
+
+function missingFinding({ concept: { slug }, path }: PathClaim, place: string | undefined): Finding {
+  const finding = { kind: 'repair_source_path', slug, detail: path } as const;
+  if (place === undefined)
+    return { ...finding, reason: `${quote(path)} is not in the repository. Correct or remove it.` };
+  const propose = (): { tool: string; args: Answer } => ({
+    tool: 'repair_vault',
+    args: { slugs: [slug], confirm: true },
+  });
+  return { ...finding, reason: `${quote(path)} has moved to ${quote(place)}.`, propose };
+}
+
+export function changeSummary({ changedExports, lineShare, commits }: Stale): string {
+  const share = lineShare < 0.01 ? 'under 1%' : `${Math.round(lineShare * 100)}%`;
+  return `${plural(changedExports, 'export')} and ${share} of its lines changed in ${plural(commits.length, 'commit')}`;
+}
+
+function staleFinding(stale: Stale, head: string): Finding {
+  const advice = `Correct the note, or if it still holds, set "reviewed" to "${head}" with patch_concept.`;
+  return {
+    kind: 'review_stale_concept',
+    slug: stale.concept.slug,
+    reason: `${changeSummary(stale)}. ${advice}`,
+  };
+}
+
+/** One finding for all: a concept with the right `path:` settles many files at once. */
+function unownedFinding(unowned: readonly string[], slug: string): Finding {
+  const folders = [...groupBy(unowned, (path) => folderOf(path) || '.')].sort(
+    (a, b) => b[1].length - a[1].length,
+  );
+  const where = quoteSome(folders.map(([folder]) => folder));
+  return {
+    kind: 'assign_unowned_source',
+    slug,
+    isShared: true,
+    reason: `No concept owns ${plural(unowned.length, 'source file')}, in ${where}. Give a concept their path.`,
+  };
+}
+
+export async function driftFindings({ vault, signal }: Deps): Promise<Finding[]> {
+  const drift = await findDrift(vault, vault.roots.repo, signal);
+  if (!drift) return [];
+  const graph = await vault.read();
+  const { history, moves, stale, unowned } = drift;
+  const { checked, missing } = findPathDrift(graph, vault.roots.repo);
+  // A vault that is opened without its code misses every path, and no note is to blame.
+  const isWithoutCode = 'reason' in history && missing.length === checked && unowned.length === 0;
+  const top = graph.concepts.find(({ note }) => note.kind === 'project') ?? graph.concepts[0];
+  return [
+    ...(isWithoutCode ? [] : missing.map((claim) => missingFinding(claim, moves.get(claim.path)))),
+    ...('head' in history
+      ? stale.filter(({ needsReview }) => needsReview).map((each) => staleFinding(each, history.head))
+      : []),
+    ...(top && unowned.length > 0 ? [unownedFinding(unowned, top.slug)] : []),
+  ];
+}

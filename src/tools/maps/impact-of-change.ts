@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { unlessEmpty } from '../../model/values.js';
+import { shortId } from '../../code/drift/drift.js';
+import type { Impact } from '../../code/impact/impact.js';
+import { chainOf, type Link } from '../../code/impact/importers.js';
+import { limit, name, offset } from '../arguments.js';
+import { pageOf, type PageRequest } from '../budget.js';
+import { refOf } from '../rows.js';
+import { type Answer, defineTool, READS } from '../tool.js';
+
+const BYTES = { owners: 4500, affected: 9000, tests: 2500, policies: 2000, unowned: 1200, absent: 500 };
+const MOST_OWNED_FILES = 5;
+const LONGEST_CHAIN = 12;
+
+export type Count = number | 'unknown';
+
+export interface ImporterCounts {
+  readonly direct: Count;
+  /** At any distance, the direct ones included. */
+  readonly transitive: Count;
+}
+
+/** Where some code was not read, finding none proves nothing. */
+export function importerCounts(links: readonly Link[], { unknown }: Impact): ImporterCounts {
+  const count = (found: number): Count => (found === 0 && unknown.length > 0 ? 'unknown' : found);
+  return {
+    direct: count(links.filter(({ distance }) => distance === 1).length),
+    transitive: count(links.length),
+  };
+}
+
+function shortChain(chain: readonly string[]): readonly string[] {
+  const half = LONGEST_CHAIN / 2;
+  return chain.length > LONGEST_CHAIN ? [...chain.slice(0, half), '…', ...chain.slice(-half)] : chain;
+}
+
+export function impactAnswer(impact: Impact, request: PageRequest): Answer {
+  const isBudgeted = request.limit === undefined;
+  const totals: Record<string, number> = { changed: impact.changed.length };
+  const nextOffset: Record<string, number> = {};
+  const list = <T>(key: keyof typeof BYTES, all: readonly T[], toRow: (item: T) => unknown): unknown[] => {
+    const { rows, pagination } = pageOf(all, { ...request, bytes: BYTES[key] }, toRow);
+    totals[key] = all.length;
+    if (pagination.nextOffset !== null) nextOffset[key] = pagination.nextOffset;
+    return rows;
+  };
+  const answer = {
+    base: impact.base && shortId(impact.base),
+    head: impact.head && shortId(impact.head),
+    complete: impact.unknown.length === 0,
+    unknown: unlessEmpty(impact.unknown),
+    owners: list('owners', impact.owners, ({ concept, files, features }) => ({
+      ...refOf(concept),
+      features: unlessEmpty(features.slice(0, MOST_OWNED_FILES).map(({ slug }) => slug)),
+      files: isBudgeted ? files.slice(0, MOST_OWNED_FILES) : files,
+      fileCount: files.length,
+    })),
+    affected: list('affected', impact.affected, ({ concept, via, link }) => ({
+      ...refOf(concept),
+      via,
+      distance: link.distance,
+      chain: isBudgeted ? shortChain(chainOf(link)) : chainOf(link),
+    })),
+    importers: {
+      ...importerCounts(impact.importers.code, impact),
+      tests: importerCounts(impact.importers.tests, impact),
+    },
+    tests: list('tests', impact.tests, (path) => path),
+    policies: list('policies', impact.policies, ({ concept, appliesTo }) => ({
+      ...refOf(concept),
+      appliesTo,
+    })),
+    unowned: list('unowned', impact.unowned, (path) => path),
+    absent: unlessEmpty(list('absent', impact.absent, (path) => path)),
+  };
+  const limited = Object.keys(nextOffset).length > 0;
+  return { ...answer, totals, limited, nextOffset: limited ? nextOffset : undefined };
+}
+
+export const impactOfChange = defineTool({
+  name: 'impact_of_change',
+  description:
+    'What a code change touches: the concepts that own its files, those affected through imports or declared dependencies (each with a chain), importer counts, tests to run, policies, and unowned files. Give paths, or base and head, or nothing for the uncommitted changes.',
+  input: z.object({
+    paths: z.array(name).min(1).max(5000).optional().describe("Files or folders, from the repository's root"),
+    base: name.optional().describe('A revision, or a...b to start from the merge base'),
+    head: name.optional().describe('Default: the working tree'),
+    limit,
+    offset: offset.describe('Applies to every list'),
+  }),
+  annotations: READS,
+  async run(args, { vault, signal, progress }) {
+    const { findImpact } = await import('../../code/impact/impact.js');
+    return impactAnswer(await findImpact(vault, args, { signal, progress }), args);
+  },
+});

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { VaultError } from '../../model/errors.js';
+import { fold } from '../../model/slug.js';
+import { unlessEmpty } from '../../model/values.js';
+import type { Graph } from '../../graph/graph.js';
+import { similarSlugs } from '../../graph/lookup.js';
+import { ownersOf } from '../../graph/ownership.js';
+import type { Concept } from '../../graph/vertex.js';
+import { nameOf } from '../../notes/names.js';
+import { repositoryPath } from '../../code/impact/change-set.js';
+import {
+  Attribution,
+  type Feature,
+  featureName,
+  featuresOf,
+  isCapability,
+  surfaceOf,
+} from '../../code/maps/features.js';
+import { modulesOf } from '../../code/maps/modules.js';
+import { SCHEMA_VERSION } from '../../code/maps/render.js';
+import { unreadPaths } from '../../code/scan/coverage.js';
+import { scanRepository } from '../../code/scan/repository.js';
+import type { Scan, SourceFile } from '../../code/scan/scan.js';
+import { sightingsOf } from '../../code/signals/of-file.js';
+import { followSignals } from '../../code/signals/rolled-up.js';
+import { limit, name, offset } from '../arguments.js';
+import { ANSWER_BYTES, fit, pageFields, pageOf, type PageRequest } from '../budget.js';
+import { refOf } from '../rows.js';
+import { type Answer, defineTool, type Deps, READS } from '../tool.js';
+
+const MOST_IN_INDEX = 12;
+const CUT_HINT = 'Name a limit to get whole lists.';
+
+function evidenceIn(files: readonly SourceFile[]): Answer[] {
+  return files.flatMap((file) => sightingsOf(file).map((sighting) => ({ file: file.path, ...sighting })));
+}
+
+function featureRow(feature: Feature): Answer {
+  return {
+    ...surfaceOf(feature),
+    hasOutbound: refOf(feature.concept).hasOutbound,
+    modules: feature.files.length,
+  };
+}
+
+/** Each list is cut to its first few, beside its full length. */
+function briefRow(feature: Feature): Answer {
+  const row = featureRow(feature);
+  for (const [key, value] of Object.entries(row)) {
+    if (Array.isArray(value) && value.length > MOST_IN_INDEX)
+      Object.assign(row, { [key]: value.slice(0, MOST_IN_INDEX), [`${key}Total`]: value.length });
+  }
+  return row;
+}
+
+function indexPage(features: readonly Feature[], request: PageRequest): Answer {
+  const page = pageOf(features, request, briefRow);
+  return { features: page.rows, ...pageFields(page) };
+}
+
+function named(graph: Graph, features: readonly Feature[], typed: string): Answer {
+  const wanted = (nameOf(typed) ?? typed).trim();
+  const byName = features.filter(({ concept }) => fold(featureName(concept)) === fold(wanted));
+  const resolved = graph.resolve(wanted, 'nodes');
+  const found =
+    byName.length > 0
+      ? byName
+      : features.filter(({ concept }) => resolved.includes(concept) || concept.note.uid === wanted);
+  const isFeature = (slug: string): boolean => isCapability(graph.get(slug) as Concept);
+  return {
+    features: found.map((feature) => ({
+      ...featureRow(feature),
+      evidence: unlessEmpty(evidenceIn(feature.files)),
+    })),
+    total: found.length,
+    similarSlugs:
+      found.length === 0
+        ? unlessEmpty(similarSlugs(graph, wanted, 20).filter(isFeature).slice(0, 3))
+        : undefined,
+  };
+}
+
+function atPath(graph: Graph, features: readonly Feature[], scan: Scan, path: string): Answer {
+  const isIt = (file: { path: string }): boolean => file.path.normalize() === path;
+  const files = scan.files.filter(isIt);
+  const [module] = modulesOf(graph, { files, unsupported: scan.unsupported.filter(isIt) });
+  const [owner, ...others] = ownersOf(graph, path).map((concept) => ({
+    ...refOf(concept),
+    path: concept.note.path,
+  }));
+  const byConcept = new Map(features.map((feature) => [feature.concept, feature]));
+  const own = new Attribution(graph).featuresOf(path).flatMap((concept) => byConcept.get(concept) ?? []);
+  return {
+    path,
+    owner: owner ?? null,
+    otherOwners: unlessEmpty(others),
+    module: module && {
+      tier: module.tier,
+      loc: module.loc,
+      evidence: unlessEmpty(files.flatMap(sightingsOf)),
+    },
+    features: own.map(briefRow),
+  };
+}
+
+const input = z.object({
+  name: name.optional().describe('A capability'),
+  path: name.optional().describe("A file or folder, from the repository's root"),
+  limit,
+  offset,
+});
+
+/** From the code as it is now, so it needs no generated file. */
+export async function featureMap(
+  args: z.output<typeof input>,
+  { vault, signal, progress }: Pick<Deps, 'vault' | 'signal' | 'progress'>,
+): Promise<Answer> {
+  if (args.name !== undefined && args.path !== undefined)
+    throw new VaultError('invalid_arguments', 'Give either name or path.');
+  const path = args.path === undefined ? undefined : repositoryPath(vault.roots.repo, args.path);
+  const scan = await scanRepository(vault, { signal, progress });
+  await followSignals(vault);
+  const graph = await vault.read();
+  const features = featuresOf(graph, scan.files);
+  const common = { schema_version: SCHEMA_VERSION, filesNotRead: unreadPaths(scan).length || undefined };
+  const one =
+    path !== undefined
+      ? atPath(graph, features, scan, path)
+      : args.name !== undefined && named(graph, features, args.name);
+  if (!one) return { ...common, ...indexPage(features, args) };
+  return args.limit === undefined
+    ? fit({ ...common, ...one }, ANSWER_BYTES, CUT_HINT)
+    : { ...common, ...one };
+}
+
+export const queryFeatureMap = defineTool({
+  name: 'query_feature_map',
+  description:
+    "Each capability's surface in the code: directory, exports, routes, signals, elements and dependencies. With name, one feature whole, with file and line for its signals. With path, the concept that owns that file. With neither, the paged index.",
+  input,
+  annotations: READS,
+  run: featureMap,
+});
