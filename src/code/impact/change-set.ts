@@ -7,7 +7,7 @@ import { normalizeSourcePath } from '../../graph/ownership.js';
 import { listBlobs } from '../../git/files.js';
 import { openRepository, type Repository } from '../../git/repository.js';
 import { type CommitId, headCommit, resolveRange } from '../../git/revisions.js';
-import { splitZ } from '../../git/run.js';
+import { NoRepository, splitZ } from '../../git/run.js';
 import { portableRelative } from '../../vault/roots.js';
 import { changesBetween } from '../drift/raw-diff.js';
 import { gitTree, prefixOf } from '../maps/git-tree.js';
@@ -63,7 +63,11 @@ async function untrackedFiles(repository: Repository): Promise<string[]> {
 }
 
 async function changeInGit(root: string, request: ChangeRequest, signal?: AbortSignal): Promise<ChangeSet> {
-  const repository = await openRepository(root, { signal });
+  const repository = await openRepository(root, { signal }).catch((error: unknown) => {
+    throw error instanceof NoRepository
+      ? new NoRepository(error.reason, `${error.message} Or name the changed paths.`)
+      : error;
+  });
   if (request.base === undefined && !(await headCommit(repository))) return namedChange(root, ['.']);
   const { base, head } = await resolveRange(repository, request.base ?? 'HEAD', request.head);
   const treeAt = async (commit: CommitId): Promise<SourceTree> =>

@@ -149,14 +149,12 @@ const RUST: readonly Rule[] = [
   route('poem', /(?:^|\.)at$/),
   rule('HTTP_ROUTE', 'warp', /^warp\.path$/),
   rule('HTTP_CLIENT', 'reqwest ureq surf isahc awc hyper::client'),
-  rule('HTTP_CLIENT', /reqwest::|ureq::/, /^(?:reqwest|ureq)\./),
   rule('MESSAGE_PRODUCER', 'rdkafka::producer'),
   rule('MESSAGE_PRODUCER', RUST_BROKERS, /\.(?:basic_publish|publish)$/),
   rule('MESSAGE_LISTENER', 'rdkafka::consumer'),
   rule('MESSAGE_LISTENER', RUST_BROKERS, /\.(?:basic_consume|subscribe|queue_subscribe)$/),
   rule('SCHEDULED_TASK', 'tokio_cron_scheduler clokwerk job_scheduler'),
   rule('DATABASE', 'sqlx diesel sea_orm rusqlite postgres tokio_postgres mysql mysql_async mongodb redis'),
-  rule('DATABASE', /sqlx::|diesel::|rusqlite::/, /^(?:sqlx|diesel|rusqlite)\./),
 ];
 
 const JAVA: readonly Rule[] = [
