@@ -5,7 +5,9 @@ import { addCallCommand } from './commands/call.js';
 import { addCheckCommands } from './commands/check.js';
 import { addCodeCommands } from './commands/code.js';
 import { addExportCommand } from './commands/export.js';
+import { addDriftCommand } from './commands/drift.js';
 import { addHooksCommands } from './commands/hooks.js';
+import { addImpactCommand } from './commands/impact.js';
 import { addMapCommand } from './commands/map.js';
 import { addGraphCommands } from './commands/graph.js';
 import { addQueryCommand } from './commands/query.js';
@@ -34,6 +36,8 @@ const COMMAND_GROUPS = [
   addMergeDriverCommand,
   addCodeCommands,
   addMapCommand,
+  addImpactCommand,
+  addDriftCommand,
   addHooksCommands,
   addCallCommand,
 ];

@@ -6,12 +6,12 @@ import type { Graph } from '../graph/graph.js';
 import { type Concept, isConcept, type Vertex } from '../graph/vertex.js';
 import { unsortedKeysOf } from '../notes/check-fields.js';
 import { setFields } from '../notes/edit/fields.js';
-import { canonicalizeList } from '../notes/edit/lists.js';
+import { canonicalizeList, editList } from '../notes/edit/lists.js';
 import { structureOf } from '../notes/markdown.js';
 import { itemsOf } from '../notes/names.js';
 import { faultOf, type Note } from '../notes/note.js';
 import { changeNotes, respellNote } from './change-notes.js';
-import { withUid } from './concepts.js';
+import { keyFor, withUid } from './concepts.js';
 import type { Draft } from './draft.js';
 import { bindingsOf } from './mentions.js';
 import { withFormerSlugs } from './move.js';
@@ -106,6 +106,23 @@ export function repairNotes(draft: Draft, scope: readonly Vertex[]): Fix[] {
   );
   const mentions = mendAll(draft, referrers, { 'update-references': updateMentions });
   return [...identity, ...mentions, ...mendAll(draft, concepts, { 'sort-lists': sortLists })];
+}
+
+/** Points `path:`, and the source paths among `elements`, to where the code has gone. */
+export function followMovedCode(
+  draft: Draft,
+  scope: readonly Vertex[],
+  moves: ReadonlyMap<string, string>,
+): Fix[] {
+  const follow: Mend = (_, original) => {
+    const path = moves.get(original.path ?? '');
+    const note = path === undefined ? original : setFields(original, { path });
+    if (!note.references.some(({ via, name }) => via === 'elements' && moves.has(name))) return note;
+    return editList(note, keyFor(note, 'elements'), (listed) =>
+      listed.map((item) => ({ ...item, name: moves.get(item.name) ?? item.name })),
+    );
+  };
+  return moves.size === 0 ? [] : mendAll(draft, scope.filter(isConcept), { 'follow-moved-code': follow });
 }
 
 /** Makes nodes of the plain notes in a folder, at any depth. '' is the whole vault. */

@@ -1,4 +1,6 @@
 import { inferImports, inspectArchitecture } from './code/index.js';
+import { impactOfChange } from './maps/impact-of-change.js';
+import { queryFeatureMap } from './maps/query-feature-map.js';
 import { queryOntology } from './ontology/query-ontology.js';
 import { diffOntology } from './git/diff-ontology.js';
 import { gitHistory } from './git/git-history.js';
@@ -46,6 +48,8 @@ export const ALL_TOOLS = [
   queryOntology,
   compileOntology,
   validateVault,
+  queryFeatureMap,
+  impactOfChange,
   analyzeRepoStructure,
   indexProject,
   inferImports,

@@ -17,13 +17,16 @@ export const ACTION_KINDS = {
   canonicalize_graph_arrays: { phase: 'repair', severity: 'warn', score: 0.95 },
   separate_evidence_from_concept: { phase: 'repair', severity: 'warn', score: 0.9 },
   resolve_dangling_reference: { phase: 'repair', severity: 'warn', score: 0.85 },
+  repair_source_path: { phase: 'repair', severity: 'warn', score: 0.8 },
   add_missing_relation: { phase: 'link', severity: 'warn', score: 1 },
   materialize_external_element: { phase: 'materialize', severity: 'info', score: 0.8 },
+  review_stale_concept: { phase: 'review', severity: 'info', score: 0.6 },
   retire_unearned_node: { phase: 'review', severity: 'info', score: 0.55 },
   unassigned_node: { phase: 'review', severity: 'info', score: 0.5 },
   capability_without_evidence: { phase: 'review', severity: 'info', score: 0.5 },
   fold_bulk_siblings: { phase: 'review', severity: 'info', score: 0.5 },
   empty_domain: { phase: 'review', severity: 'info', score: 0.4 },
+  assign_unowned_source: { phase: 'review', severity: 'info', score: 0.3 },
 } as const satisfies Record<string, KindOfAction>;
 
 export type ActionKind = keyof typeof ACTION_KINDS;
@@ -45,6 +48,8 @@ export interface Finding {
   readonly isShared?: boolean;
   readonly reason: string;
   readonly to?: string;
+  /** Its place among the findings of its kind, where that is not by slug. */
+  readonly rank?: number;
   /**
    * Gives a call that settles the finding, and needs no judgement. It is asked only when the action is shown,
    * so it may look at notes other than the finding's own.

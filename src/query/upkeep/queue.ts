@@ -69,7 +69,7 @@ export class UpkeepQueue implements View {
     const othersByKind = groupBy(others, ({ kind }) => kind);
     for (const kind of KIND_ORDER) {
       yield* this.ofKind(kind);
-      yield* othersByKind.get(kind)?.sort(bySlug) ?? [];
+      yield* othersByKind.get(kind)?.sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0) || bySlug(a, b)) ?? [];
     }
   }
 

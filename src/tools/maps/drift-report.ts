@@ -37,13 +37,11 @@ export function staleRow(stale: Stale, most: number): Answer {
     changedLines,
     lineShare: Number(lineShare.toPrecision(2)),
     commitCount: commits.length,
-    commits: commits
-      .slice(0, most)
-      .map(({ id, authoredAt, subject }) => ({
-        shortHash: shortId(id),
-        authoredAt,
-        subject: shorten(subject, 100),
-      })),
+    commits: commits.slice(0, most).map(({ id, authoredAt, subject }) => ({
+      shortHash: shortId(id),
+      authoredAt,
+      subject: shorten(subject, 100),
+    })),
   };
 }
 
@@ -130,7 +128,9 @@ export async function driftFindings({ vault, signal }: Deps): Promise<Finding[]>
   return [
     ...(isWithoutCode ? [] : missing.map((claim) => missingFinding(claim, moves.get(claim.path)))),
     ...('head' in history
-      ? stale.filter(({ needsReview }) => needsReview).map((each) => staleFinding(each, history.head))
+      ? stale
+          .filter(({ needsReview }) => needsReview)
+          .map((each, rank) => ({ ...staleFinding(each, history.head), rank }))
       : []),
     ...(top && unowned.length > 0 ? [unownedFinding(unowned, top.slug)] : []),
   ];

@@ -3,7 +3,8 @@ import { VaultError } from '../../model/errors.js';
 import { countBy, plural } from '../../model/values.js';
 import { requireExactNote } from '../../graph/lookup.js';
 import { normalizeSourcePath } from '../../graph/ownership.js';
-import { adoptNotes, repairNotes } from '../../plans/repair.js';
+import { adoptNotes, followMovedCode, repairNotes } from '../../plans/repair.js';
+import { findMoves } from '../../code/drift/drift.js';
 import { name, writableKindName } from '../arguments.js';
 import { pageOf } from '../budget.js';
 import { defineTool, DESTROYS } from '../tool.js';
@@ -12,7 +13,7 @@ import { CONFIRM, write } from './writing.js';
 export const repairVault = defineTool({
   name: 'repair_vault',
   description:
-    'Applies the safe fixes as one change: mints missing uids, gives a copied note its own, sorts lists, and follows renamed files. With folder and kind it also makes nodes of the plain notes there. Previews unless confirm is true.',
+    'Applies the safe fixes as one change: mints missing uids, gives a copied note its own, sorts lists, and follows renamed notes and moved code. With folder and kind it also makes nodes of the plain notes there. Previews unless confirm is true.',
   input: z.object({
     slugs: z.array(name).min(1).max(500).optional().describe('Repair only these notes'),
     folder: name.optional().describe('From the vault root'),
@@ -20,11 +21,12 @@ export const repairVault = defineTool({
     ...CONFIRM,
   }),
   annotations: { ...DESTROYS, idempotentHint: true },
-  run(args, deps) {
+  async run(args, deps) {
     const { slugs, folder, kind } = args;
     if ((folder === undefined) !== (kind === undefined)) {
       throw new VaultError('invalid_arguments', 'To adopt plain notes, give both folder and kind.');
     }
+    const moves = await findMoves(deps.vault, deps.signal);
     return write({ tool: 'repair_vault', args, deps }, (draft) => {
       const { graph } = draft;
       const adopted =
@@ -32,7 +34,7 @@ export const repairVault = defineTool({
           ? adoptNotes(draft, normalizeSourcePath(folder), graph.vocabulary.requireWritableKind(kind).name)
           : [];
       const scope = slugs?.map((slug) => requireExactNote(graph, slug, 'slugs')) ?? [...graph.notes];
-      const fixes = [...adopted, ...repairNotes(draft, scope)];
+      const fixes = [...adopted, ...followMovedCode(draft, scope, moves), ...repairNotes(draft, scope)];
       const { rows, pagination } = pageOf(fixes, { bytes: 4000 }, (fix) => fix);
       const fields = {
         total: fixes.length,

@@ -16,6 +16,7 @@ import type { UpkeepQueue } from '../../../query/upkeep/queue.js';
 import { Tally } from '../../../query/upkeep/tally.js';
 import { kindName, limit } from '../../arguments.js';
 import { pageOf, type PageRequest } from '../../budget.js';
+import { driftFindings } from '../../maps/drift-report.js';
 import type { Answer } from '../../tool.js';
 import { PAGED } from '../arguments.js';
 import { defineOperation } from '../operation.js';
@@ -23,7 +24,7 @@ import { listAs, listOf, share } from '../rows.js';
 import { type FindingSource, nextActionsOf, upkeepOf, upkeepQueue } from '../upkeep.js';
 
 /** Asked on each call of maintenance_plan, and never by a write. */
-const OUTSIDE_SOURCES: readonly FindingSource[] = [];
+const OUTSIDE_SOURCES: readonly FindingSource[] = [driftFindings];
 
 const GROWTH_CAUSES = {
   relationRecommendations: 'add_missing_relation',
