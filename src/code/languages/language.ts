@@ -71,7 +71,7 @@ export interface ParsedFile {
 
 export interface Parser {
   /** Why a text should not be parsed at all. */
-  refusalOf?(path: string, text: string): Omit<Skipped, 'path'> | undefined;
+  refusalOf?(path: string, text: string): Promise<Omit<Skipped, 'path'> | undefined>;
   /** The tree is freed once `use` returns. */
   parse<T>(path: string, text: string, use: (parsed: ParsedFile) => T): Promise<T>;
 }

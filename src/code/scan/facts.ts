@@ -7,7 +7,7 @@ import type { Sighting } from '../signals/signal.js';
 import { type Skipped, textOf } from './source-tree.js';
 
 /** Raise this whenever the same file would give other facts. Caches of another version are dropped. */
-export const FACTS_VERSION = 2;
+export const FACTS_VERSION = 3;
 
 export const LARGEST_FILE_BYTES = 4 * 1024 * 1024;
 
@@ -70,7 +70,7 @@ export async function readFacts(language: Language, path: string, bytes: Buffer)
     };
   const text = textOf(bytes);
   const parser = await language.parser();
-  const refusal = parser.refusalOf?.(path, text);
+  const refusal = await parser.refusalOf?.(path, text);
   if (refusal) return { refusal };
   try {
     // Through JSON, so that fresh facts equal cached ones, and no slice of the text keeps all of it alive.

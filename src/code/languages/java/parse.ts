@@ -23,6 +23,10 @@ const TYPE_NAME_IN: Readonly<Record<string, (node: Node) => Node | null>> = {
   method_reference: (node) => node.firstNamedChild,
 };
 
+/** By convention packages are in lower case, so a type's name ends at its first part with a capital. */
+const TYPE_NAME = /^(?:[\p{Ll}_][\p{L}\d_]*\s*\.\s*)*\p{Lu}[\p{L}\d_$]*/u;
+const LONGEST_NAME = 300;
+
 /** Types of the same package, of a `*` import, or written out in full need no import of their own. */
 function mentionsOf({ nodes, source }: SyntaxFile, imported: readonly Import[]): Import[] {
   const known = new Set(imported.map(({ spec }) => spec.slice(spec.lastIndexOf('.') + 1)));
@@ -31,14 +35,12 @@ function mentionsOf({ nodes, source }: SyntaxFile, imported: readonly Import[]):
     if (node.type === 'type_parameter') known.add(nameIn(node));
   }
   const mentions: Import[] = [];
-  const typeName = /(?:[\p{Ll}_][\p{L}\d_]*\s*\.\s*)*\p{Lu}[\p{L}\d_$]*(?![\p{L}\d_$(])/uy;
   for (const node of nodes) {
     const name = TYPE_NAME_IN[node.type]?.(node);
     // The `Entry` of `Map.Entry` is no name on its own.
     if (!name || !/identifier$|^field_access$/.test(name.type) || isMember(source.text, name.startIndex))
       continue;
-    typeName.lastIndex = name.startIndex;
-    const spec = typeName.exec(source.text)?.[0].replace(/\s/g, '');
+    const spec = TYPE_NAME.exec(name.text.slice(0, LONGEST_NAME))?.[0].replace(/\s/g, '');
     if (spec === undefined || known.has(spec) || /^(?:this|super)\./.test(spec)) continue;
     known.add(spec);
     mentions.push({ spec, line: lineOf(name), kind: 'static', usage: 'value', form: 'mention' });

@@ -37,21 +37,26 @@ function dynamicImport(call: Node): Pick<Import, 'spec' | 'form'> | undefined {
   return first && { spec: shorten(first.text, 80), form: 'computed' };
 }
 
-function importsOf({ root, nodes, source }: SyntaxFile): Import[] {
+const IMPORTS = ['import_statement', 'import_from_statement'];
+
+/** The ids of the imports and calls that only a type checker sees. */
+function typeOnlyNodes({ root, source }: SyntaxFile): Set<number> {
+  if (!source.text.includes('TYPE_CHECKING')) return new Set();
+  const branches = root.descendantsOfType(['if_statement', 'elif_clause']).flatMap((each) => typeOnlyBranch(each) ?? []);
+  return new Set(branches.flatMap((each) => each.descendantsOfType([...IMPORTS, 'call'])).map(({ id }) => id));
+}
+
+function importsOf(file: SyntaxFile): Import[] {
+  const { root, nodes, source } = file;
   const callsImport = /import_module|__import__/.test(source.text);
-  const guards = source.text.includes('TYPE_CHECKING')
-    ? root.descendantsOfType(['if_statement', 'elif_clause'])
-    : [];
-  const typeOnly = guards.flatMap((each) => typeOnlyBranch(each) ?? []);
+  const typeOnly = typeOnlyNodes(file);
   return [...nodes, ...(callsImport ? root.descendantsOfType('call') : [])]
     .flatMap((node): Import[] => {
       if (node.type.endsWith('_definition')) return [];
       const dynamic = node.type === 'call' ? dynamicImport(node) : undefined;
       if (node.type === 'call' && !dynamic) return [];
-      const isType = typeOnly.some(
-        (each) => each.startIndex <= node.startIndex && node.endIndex <= each.endIndex,
-      );
-      const common = { line: lineOf(node), kind: 'static', usage: isType ? 'type_only' : 'value' } as const;
+      const usage = typeOnly.has(node.id) ? 'type_only' : 'value';
+      const common = { line: lineOf(node), kind: 'static', usage } as const;
       if (dynamic) return [{ ...common, ...dynamic, kind: 'dynamic' }];
       const names = node.childrenForFieldName('name').map(dotted);
       if (node.type === 'import_statement') return names.map((spec) => ({ spec, ...common }));
@@ -107,7 +112,7 @@ function docstrings(root: Node, nodes: readonly Node[]): Node[] {
 export const parser = treeSitterParser({
   language: 'python',
   commentTypes: ['comment'],
-  nodeTypes: ['import_statement', 'import_from_statement', 'function_definition', 'class_definition'],
+  nodeTypes: [...IMPORTS, 'function_definition', 'class_definition'],
   proseIn: docstrings,
   read: (file) => ({ imports: importsOf(file), exports: exportsOf(file) }),
 });

@@ -148,7 +148,9 @@ export class ItemReader {
     for (const node of code.descendantsOfType([...PATH_NODES, 'use_declaration', 'visibility_modifier'])) {
       if (node.startIndex < covered) continue;
       const isUse = node.type === 'use_declaration';
+      // The shorter paths inside a path start where it does, and add nothing.
       if (isUse || node.type === 'visibility_modifier') covered = node.endIndex;
+      else if (node.type !== 'macro_invocation') covered = node.startIndex + 1;
       if (isUse) this.add(usedBy(node), under(place, attributesBefore(node)));
       else if (node.type !== 'visibility_modifier') this.add(namedBy(node), place);
     }

@@ -9,6 +9,7 @@ interface Found {
   readonly name: Node;
   readonly kind: ImportKind;
   readonly isType?: boolean;
+  readonly form?: Import['form'];
 }
 
 function allAre<T>(items: readonly T[], test: (item: T) => boolean): boolean {
@@ -42,10 +43,8 @@ function importIn(node: Node, source: SourceText): Found | undefined {
     case 'TSImportType':
       return { name: node.source, kind: 'static', isType: true };
     case 'TSModuleDeclaration':
-      // `declare module './x'` adds to that file. With a package's name it may just as well declare the package.
-      return node.id.type === 'Literal' && node.id.value.startsWith('.')
-        ? { name: node.id, kind: 'static', isType: true }
-        : undefined;
+      // `declare module 'x'` adds to that module if there is one, and otherwise declares it.
+      return node.id.type === 'Literal' ? { name: node.id, kind: 'static', isType: true, form: 'mention' } : undefined;
     case 'CallExpression': {
       const [name] = node.arguments;
       const isRequire = node.callee.type === 'Identifier' && node.callee.name === 'require';
@@ -129,14 +128,14 @@ export function importsOf(program: Program, source: SourceText, dialect: string)
   }
   const inCode = found
     .sort((a, b) => a.start - b.start)
-    .map(({ name, kind, isType, start }): Import => {
+    .map(({ name, kind, isType, form, start }): Import => {
       const spec = literalText(name);
       return {
         spec: spec ?? shorten(source.signature(name.start, name.end), 80),
         line: source.lineAt(start),
         kind,
         usage: isType || dialect === 'dts' ? 'type_only' : 'value',
-        form: spec === undefined ? 'computed' : undefined,
+        form: spec === undefined ? 'computed' : form,
       };
     });
   return [...importsInComments(source, dialect === 'jsx'), ...inCode].sort((a, b) => a.line - b.line);

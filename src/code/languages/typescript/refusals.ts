@@ -1,4 +1,7 @@
 // Scripts that are better not parsed.
+import { spawn } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import type { Skipped } from '../../scan/source-tree.js';
 
 const MINIFIED_LINE = 1000;
@@ -14,6 +17,44 @@ function isMinified(path: string, text: string): boolean {
   return long.length > text.length / 2 && (long.match(/[;(]/g)?.length ?? 0) > long.length / 200;
 }
 
-export function refusalOf(path: string, text: string): Omit<Skipped, 'path'> | undefined {
-  return isMinified(path, text) ? { reason: 'minified' } : undefined;
+/** The parser's stack holds several thousand levels. */
+const SAFE_DEPTH = 1500;
+
+const [PLAIN, OPENS, CLOSES, ENDS, OPERATOR] = [0, 1, 2, 3, 4];
+const CHARACTERS = new Uint8Array(128);
+for (const [kind, characters] of ['', '([{', ')]}', ',;', '+-*/%&|^!~?:=<.`'].entries())
+  for (const character of characters) CHARACTERS[character.charCodeAt(0)] = kind;
+
+/** A generous guess, which counts each open bracket and each operator of the expressions that are still open. */
+function mayBeDeep(text: string): boolean {
+  const starts: number[] = [];
+  let depth = 0;
+  for (let i = 0; i < text.length && depth < SAFE_DEPTH; i++) {
+    const kind = CHARACTERS[text.charCodeAt(i)] ?? PLAIN;
+    if (kind === OPERATOR) depth++;
+    else if (kind === OPENS) starts.push(++depth);
+    else if (kind === CLOSES) depth = starts.pop() ?? depth;
+    else if (kind === ENDS && !/^\s*else\b/.test(text.slice(i + 1, i + 80))) depth = starts.at(-1) ?? 0;
+  }
+  return depth >= SAFE_DEPTH;
+}
+
+const TRIAL = `
+const [parser, path] = process.argv.slice(1);
+const text = require('node:fs').readFileSync(0, 'utf8');
+import(parser).then(({ parse }) => parse(path, text, { lang: /tsx?$/.exec(path)?.[0] ?? 'jsx' }));`;
+
+/** Native code that overflows its stack takes the process with it, so another process tries first. */
+function survivesParsing(path: string, text: string): Promise<boolean> {
+  const parser = pathToFileURL(createRequire(import.meta.url).resolve('oxc-parser')).href;
+  const trial = spawn(process.execPath, ['-e', TRIAL, '--', parser, path], { stdio: ['pipe', 'ignore', 'ignore'] });
+  return new Promise((resolve, reject) => {
+    trial.on('error', reject).on('exit', (code) => resolve(code === 0));
+    trial.stdin.on('error', reject).end(text);
+  });
+}
+
+export async function refusalOf(path: string, text: string): Promise<Omit<Skipped, 'path'> | undefined> {
+  if (isMinified(path, text)) return { reason: 'minified' };
+  return mayBeDeep(text) && !(await survivesParsing(path, text)) ? { reason: 'too-deep' } : undefined;
 }
