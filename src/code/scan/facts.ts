@@ -1,7 +1,8 @@
 // Everything that is learnt from one file's content, in one parse. This is what the cache holds.
 import { messageOf } from '../../model/errors.js';
 import { shorten } from '../../model/values.js';
-import type { Language, ParsedFile, SourceFacts } from '../languages/language.js';
+import { languageOf } from '../languages/index.js';
+import type { ParsedFile, SourceFacts } from '../languages/language.js';
 import { findSightings } from '../signals/find.js';
 import type { Sighting } from '../signals/signal.js';
 import { type Skipped, textOf } from './source-tree.js';
@@ -62,7 +63,9 @@ function factsOf(parsed: ParsedFile): FileFacts {
   };
 }
 
-export async function readFacts(language: Language, path: string, bytes: Buffer): Promise<Reading> {
+export async function readFacts(path: string, bytes: Buffer): Promise<Reading> {
+  const language = languageOf(path);
+  if (!language) throw new Error(`${path} is in no language that is read.`);
   if (bytes.length > LARGEST_FILE_BYTES) return { refusal: TOO_LARGE };
   if (bytes.subarray(0, 8000).includes(0))
     return {

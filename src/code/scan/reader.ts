@@ -2,7 +2,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Language } from '../languages/language.js';
 import type { CacheEntry, ScanCache } from './cache.js';
-import { LARGEST_FILE_BYTES, readFacts, TOO_LARGE } from './facts.js';
+import { LARGEST_FILE_BYTES, type Refusal, TOO_LARGE } from './facts.js';
+import { type Lane, OWN_LANES, type Parsers, startThreads } from './parsers.js';
 import { blobId, type SourceTree, type TreeFile } from './source-tree.js';
 
 export interface Candidate extends TreeFile {
@@ -17,12 +18,15 @@ export interface ReadOptions {
   readonly progress?: (done: number, total: number, message?: string) => void;
 }
 
-const BATCH_FILES = 100;
-/** The TypeScript parser works on other threads while this one takes its trees apart. */
-const PARSES_AT_ONCE = 3;
+const BATCH_FILES = 250;
 
 function isCurrent(entry: CacheEntry | undefined, { stamp }: TreeFile): entry is CacheEntry {
   return entry !== undefined && stamp !== undefined && (stamp === entry.stamp || stamp === entry.hash);
+}
+
+interface Changed extends TreeFile {
+  readonly hash: string;
+  readonly bytes: Buffer;
 }
 
 export class Reader {
@@ -31,6 +35,7 @@ export class Reader {
   private readonly known: Map<string, CacheEntry>;
   private readonly results = new Map<string, CacheEntry>();
   private hasNews = false;
+  private parsers: Parsers | undefined;
 
   constructor(
     private readonly tree: SourceTree,
@@ -40,19 +45,24 @@ export class Reader {
   }
 
   async read(files: readonly Candidate[]): Promise<ReadonlyMap<string, CacheEntry>> {
+    const { progress, signal } = this.options;
     const pending = files.filter((file) => !this.settleUnread(file));
     try {
       for (let done = 0; done < pending.length; done += BATCH_FILES) {
-        this.options.progress?.(done, pending.length, 'Reading source files');
-        await this.readBatch(pending.slice(done, done + BATCH_FILES));
+        progress?.(done, pending.length, 'Reading source files');
+        signal?.throwIfAborted();
+        const batch = pending.slice(done, done + BATCH_FILES);
+        await this.parse(await this.changedAmong(batch), (pending.length - done) / batch.length);
         // Lets a cancellation arrive, and other requests be answered.
         await setImmediate();
       }
-      this.options.signal?.throwIfAborted();
-      if (pending.length > 0) this.options.progress?.(pending.length, pending.length, 'Reading source files');
+      signal?.throwIfAborted();
+      if (pending.length > 0) progress?.(pending.length, pending.length, 'Reading source files');
     } finally {
+      const closing = this.parsers?.close();
       // A cancelled scan keeps its work too, so that the next one goes on from there.
       this.save();
+      await closing;
     }
     return this.results;
   }
@@ -61,38 +71,53 @@ export class Reader {
   private settleUnread(file: Candidate): boolean {
     const entry = this.known.get(file.path);
     if (isCurrent(entry, file)) this.results.set(file.path, entry);
-    else if ((file.size ?? 0) > LARGEST_FILE_BYTES)
-      this.results.set(file.path, { hash: '', reading: { refusal: TOO_LARGE } });
+    else if ((file.size ?? 0) > LARGEST_FILE_BYTES) this.refuse(file, TOO_LARGE);
     return this.results.has(file.path);
   }
 
-  private async readBatch(batch: readonly Candidate[]): Promise<void> {
+  /** Settles the files whose content is known after all, and gives the rest. */
+  private async changedAmong(batch: readonly TreeFile[]): Promise<Changed[]> {
     const contents = await this.tree.read(batch.map(({ path }) => path));
-    const queue = batch.entries();
-    const work = async (): Promise<void> => {
-      for (const [i, file] of queue) {
-        this.options.signal?.throwIfAborted();
-        this.results.set(file.path, await this.entryOf(file, contents[i] ?? new Error('It is gone.')));
+    const changed: Changed[] = [];
+    for (const [i, file] of batch.entries()) {
+      const bytes = contents[i] ?? new Error('It is gone.');
+      if (bytes instanceof Error) {
+        this.refuse(file, { reason: 'unreadable', detail: bytes.message });
+        continue;
       }
-    };
-    await Promise.all(Array.from({ length: PARSES_AT_ONCE }, work));
+      const [old, hash] = [this.known.get(file.path), blobId(bytes)];
+      if (old?.hash !== hash) changed.push({ ...file, hash, bytes });
+      else if (old.stamp === file.stamp) this.results.set(file.path, old);
+      else this.remember(file.path, { ...old, stamp: file.stamp });
+    }
+    return changed;
   }
 
-  private async entryOf({ path, stamp, language }: Candidate, bytes: Buffer | Error): Promise<CacheEntry> {
-    if (bytes instanceof Error)
-      return { hash: '', reading: { refusal: { reason: 'unreadable', detail: bytes.message } } };
-    const hash = blobId(bytes);
-    const old = this.known.get(path);
-    if (old?.hash === hash && old.stamp === stamp) return old;
-    if (old?.hash !== hash) this.parsed++;
-    const entry = {
-      hash,
-      stamp,
-      reading: old?.hash === hash ? old.reading : await readFacts(language, path, bytes),
+  /** `batchesLeft` counts this one, and tells how much more of the same to expect. */
+  private async parse(changed: readonly Changed[], batchesLeft: number): Promise<void> {
+    const expected = batchesLeft * changed.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    this.parsers ??= startThreads(expected);
+    // Large files first, so that no lane is left with one at the end.
+    const queue = changed.toSorted((a, b) => b.bytes.length - a.bytes.length).values();
+    const work = async (lane: Lane): Promise<void> => {
+      for (const { path, hash, stamp, bytes } of queue) {
+        if (this.options.signal?.aborted) return;
+        this.remember(path, { hash, stamp, reading: await lane(path, bytes) });
+        this.parsed++;
+      }
     };
+    await Promise.all((this.parsers?.lanes ?? OWN_LANES).map(work));
+  }
+
+  /** Not for the cache: the next scan looks again. */
+  private refuse({ path }: TreeFile, refusal: Refusal): void {
+    this.results.set(path, { hash: '', reading: { refusal } });
+  }
+
+  private remember(path: string, entry: CacheEntry): void {
     this.known.set(path, entry);
+    this.results.set(path, entry);
     this.hasNews = true;
-    return entry;
   }
 
   private save(): void {

@@ -42,8 +42,12 @@ const IMPORTS = ['import_statement', 'import_from_statement'];
 /** The ids of the imports and calls that only a type checker sees. */
 function typeOnlyNodes({ root, source }: SyntaxFile): Set<number> {
   if (!source.text.includes('TYPE_CHECKING')) return new Set();
-  const branches = root.descendantsOfType(['if_statement', 'elif_clause']).flatMap((each) => typeOnlyBranch(each) ?? []);
-  return new Set(branches.flatMap((each) => each.descendantsOfType([...IMPORTS, 'call'])).map(({ id }) => id));
+  const branches = root
+    .descendantsOfType(['if_statement', 'elif_clause'])
+    .flatMap((each) => typeOnlyBranch(each) ?? []);
+  return new Set(
+    branches.flatMap((each) => each.descendantsOfType([...IMPORTS, 'call'])).map(({ id }) => id),
+  );
 }
 
 function importsOf(file: SyntaxFile): Import[] {

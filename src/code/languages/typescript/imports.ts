@@ -44,7 +44,9 @@ function importIn(node: Node, source: SourceText): Found | undefined {
       return { name: node.source, kind: 'static', isType: true };
     case 'TSModuleDeclaration':
       // `declare module 'x'` adds to that module if there is one, and otherwise declares it.
-      return node.id.type === 'Literal' ? { name: node.id, kind: 'static', isType: true, form: 'mention' } : undefined;
+      return node.id.type === 'Literal'
+        ? { name: node.id, kind: 'static', isType: true, form: 'mention' }
+        : undefined;
     case 'CallExpression': {
       const [name] = node.arguments;
       const isRequire = node.callee.type === 'Identifier' && node.callee.name === 'require';

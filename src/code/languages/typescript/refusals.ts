@@ -47,7 +47,9 @@ import(parser).then(({ parse }) => parse(path, text, { lang: /tsx?$/.exec(path)?
 /** Native code that overflows its stack takes the process with it, so another process tries first. */
 function survivesParsing(path: string, text: string): Promise<boolean> {
   const parser = pathToFileURL(createRequire(import.meta.url).resolve('oxc-parser')).href;
-  const trial = spawn(process.execPath, ['-e', TRIAL, '--', parser, path], { stdio: ['pipe', 'ignore', 'ignore'] });
+  const trial = spawn(process.execPath, ['-e', TRIAL, '--', parser, path], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
   return new Promise((resolve, reject) => {
     trial.on('error', reject).on('exit', (code) => resolve(code === 0));
     trial.stdin.on('error', reject).end(text);

@@ -1,0 +1,79 @@
+// Where files are parsed: on this thread when they are few, and on a thread for each core when they are many.
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { readFacts, type Reading } from './facts.js';
+
+export interface Job {
+  readonly id: number;
+  readonly path: string;
+  readonly bytes: Uint8Array;
+}
+
+export interface Result {
+  readonly id: number;
+  readonly reading: Reading;
+}
+
+export type Lane = (path: string, bytes: Buffer) => Promise<Reading>;
+
+export interface Parsers {
+  /** Each takes one file at a time. */
+  readonly lanes: readonly Lane[];
+  /** Call it once no lane is busy. */
+  close(): Promise<void>;
+}
+
+/** The script parser is native, and works ahead on the next files while a thread takes one tree apart. */
+const LANES_A_THREAD = 3;
+/** Below this, starting threads takes longer than they save. */
+const BYTES_FOR_THREADS = 2_000_000;
+const MOST_THREADS = 4;
+
+/** This module may be bundled beside it or among the chunks. Run from source, every scan stays on one thread. */
+function builtWorker(): URL | undefined {
+  return ['./scan-worker.js', '../scan-worker.js']
+    .map((path) => new URL(path, import.meta.url))
+    .find(existsSync);
+}
+
+function startThread(script: URL): Parsers {
+  // Syntax trees are large and short-lived. With more room, they are gone before a collection has to copy them.
+  const worker = new Worker(script, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 128 } });
+  const waiting = new Map<number, { resolve: (reading: Reading) => void; reject: (error: Error) => void }>();
+  let failure: Error | undefined;
+  let jobs = 0;
+  worker.on('message', ({ id, reading }: Result) => {
+    waiting.get(id)?.resolve(reading);
+    waiting.delete(id);
+  });
+  worker.on('error', (error: Error) => {
+    failure = error;
+    for (const { reject } of waiting.values()) reject(error);
+  });
+  const lane: Lane = (path, bytes) =>
+    new Promise((resolve, reject) => {
+      if (failure) return reject(failure);
+      waiting.set(++jobs, { resolve, reject });
+      // A copy, because the bytes may be a view of a whole batch, all of which would be sent.
+      worker.postMessage({ id: jobs, path, bytes: new Uint8Array(bytes) } satisfies Job);
+    });
+  return {
+    lanes: Array<Lane>(LANES_A_THREAD).fill(lane),
+    close: async () => void (await worker.terminate()),
+  };
+}
+
+export const OWN_LANES: readonly Lane[] = Array<Lane>(LANES_A_THREAD).fill(readFacts);
+
+/** Threads for this much source, if they pay. */
+export function startThreads(bytes: number, script = builtWorker()): Parsers | undefined {
+  if (bytes < BYTES_FOR_THREADS || !script) return undefined;
+  const threads = Array.from({ length: Math.min(availableParallelism(), MOST_THREADS) }, () =>
+    startThread(script),
+  );
+  return {
+    lanes: threads.flatMap(({ lanes }) => lanes),
+    close: async () => void (await Promise.all(threads.map((thread) => thread.close()))),
+  };
+}
