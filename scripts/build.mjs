@@ -49,7 +49,7 @@ const common = {
 await Promise.all([
   build({
     ...common,
-    entryPoints: ['src/index.ts'],
+    entryPoints: { index: 'src/index.ts', 'scan-worker': 'src/code/scan/worker.ts' },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
