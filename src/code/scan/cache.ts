@@ -4,8 +4,8 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { systemCode } from '../../model/errors.js';
 import { sha256 } from '../../model/hash.js';
-import { PRODUCT } from '../../model/version.js';
-import { FACTS_VERSION, type Reading } from './facts.js';
+import { BUILD_ID } from '../../model/version.js';
+import type { Reading } from './facts.js';
 
 export interface CacheEntry {
   /** The content's git blob id. */
@@ -20,9 +20,9 @@ export interface ScanCache {
   save(entries: ReadonlyMap<string, CacheEntry>): void;
 }
 
-/** The first line. A cache of another release, or a damaged one, does not match it. */
+/** The first line. A cache of another build, or a damaged one, does not match it. */
 function headerOf(body: string): string {
-  return `scan ${PRODUCT.version} ${FACTS_VERSION} ${sha256(body)}`;
+  return `scan ${BUILD_ID} ${sha256(body)}`;
 }
 
 /** A disk that is full or read-only must not fail a scan. */

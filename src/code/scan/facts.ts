@@ -1,14 +1,10 @@
 // Everything that is learnt from one file's content, in one parse. This is what the cache holds.
 import { messageOf } from '../../model/errors.js';
 import { shorten } from '../../model/values.js';
-import { languageOf } from '../languages/index.js';
-import type { ParsedFile, SourceFacts } from '../languages/language.js';
+import type { Language, ParsedFile, SourceFacts } from '../languages/language.js';
 import { findSightings } from '../signals/find.js';
 import type { Sighting } from '../signals/signal.js';
 import { type Skipped, textOf } from './source-tree.js';
-
-/** Raise this whenever the same file would give other facts. Caches of another version are dropped. */
-export const FACTS_VERSION = 3;
 
 export const LARGEST_FILE_BYTES = 4 * 1024 * 1024;
 
@@ -63,9 +59,7 @@ function factsOf(parsed: ParsedFile): FileFacts {
   };
 }
 
-export async function readFacts(path: string, bytes: Buffer): Promise<Reading> {
-  const language = languageOf(path);
-  if (!language) throw new Error(`${path} is in no language that is read.`);
+export async function readFacts(language: Language, path: string, bytes: Buffer): Promise<Reading> {
   if (bytes.length > LARGEST_FILE_BYTES) return { refusal: TOO_LARGE };
   if (bytes.subarray(0, 8000).includes(0))
     return {

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { languageOf } from '../languages/index.js';
 import { readFacts, type Reading } from './facts.js';
 
 export interface Job {
@@ -64,7 +65,13 @@ function startThread(script: URL): Parsers {
   };
 }
 
-export const OWN_LANES: readonly Lane[] = Array<Lane>(LANES_A_THREAD).fill(readFacts);
+export async function readHere(path: string, bytes: Buffer): Promise<Reading> {
+  const language = languageOf(path);
+  if (!language) throw new Error(`${path} is in no language that is read.`);
+  return readFacts(language, path, bytes);
+}
+
+export const OWN_LANES: readonly Lane[] = Array<Lane>(LANES_A_THREAD).fill(readHere);
 
 /** Threads for this much source, if they pay. */
 export function startThreads(bytes: number, script = builtWorker()): Parsers | undefined {

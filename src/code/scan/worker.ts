@@ -1,10 +1,9 @@
 // A thread that parses files for a large scan. The build makes it an entry of its own.
 import { parentPort } from 'node:worker_threads';
-import type { Job, Result } from './parsers.js';
-import { readFacts } from './facts.js';
+import { type Job, readHere, type Result } from './parsers.js';
 
 parentPort?.on('message', ({ id, path, bytes }: Job) => {
-  void readFacts(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).then((reading) =>
+  void readHere(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).then((reading) =>
     parentPort?.postMessage({ id, reading } satisfies Result),
   );
 });
