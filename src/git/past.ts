@@ -56,6 +56,11 @@ export class Past {
   }
 
   private async moveTo(repository: Repository, tree: Tree): Promise<void> {
+    const { vocabulary } = this.vault.roots.config;
+    if (vocabulary !== this.graph.vocabulary) {
+      [this.graph, this.tree, this.cachedChars] = [new Graph(vocabulary), undefined, 0];
+      this.cache.clear();
+    }
     if (tree === this.tree) return;
     // Git may have pruned the last revision since it was read.
     if (this.tree && !(await repository.ask(['cat-file', '-t', this.tree])))

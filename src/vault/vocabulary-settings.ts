@@ -10,6 +10,18 @@ const name = z
     /^[A-Za-z\u00C0-\u1FFF\u3040-\uD7FF][\w\u00C0-\u1FFF\u3040-\uD7FF-]{0,39}$/,
     'a name starts with a letter, and has at most 40 letters, digits, _ and -',
   );
+const folder = z
+  .string()
+  .overwrite((typed) =>
+    typed
+      .trim()
+      .normalize()
+      .replace(/^\.\/|\/$/g, ''),
+  )
+  .regex(
+    /^[^./\\<>:"|?*#^[\]][^/\\<>:"|?*#^[\]]*$/,
+    'must be the name of one folder at the top of the vault',
+  );
 const text = z.string().trim().min(1).max(300);
 
 function table<Entry extends z.ZodType>(key: z.ZodString, entry: Entry): z.ZodRecord<z.ZodString, Entry> {
@@ -35,7 +47,7 @@ const Fields = table(
 
 const Kind = z.strictObject({
   description: text.optional(),
-  folder: name.optional().describe('The folder at the top of the vault where new notes of this kind go'),
+  folder: folder.optional().describe('The folder at the top of the vault where new notes of this kind go'),
   inDomain: z.boolean().optional().describe('A node of this kind without a domain is a warning'),
   fields: Fields.optional().describe('Fields of this kind. They override the settings for all kinds'),
 });

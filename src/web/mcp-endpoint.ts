@@ -29,9 +29,10 @@ function sessionGone(): Response {
 export function mcpEndpoint(vault: Vault): McpEndpoint {
   const sessions = new Map<string, Transport>();
   const handler = createMcpHandler(({ era }) => createServer(vault, era));
-  const unsubscribe = vault.subscribe(({ changed, listChanged }) => {
+  const unsubscribe = vault.subscribe(({ changed, listChanged, vocabularyChanged }) => {
     for (const uri of [GRAPH_URI, ...changed.map(conceptUri)]) handler.notify.resourceUpdated(uri);
     if (listChanged) handler.notify.resourcesChanged();
+    if (vocabularyChanged) handler.notify.toolsChanged();
   });
 
   async function newSession(): Promise<Transport> {

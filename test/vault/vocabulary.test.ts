@@ -5,6 +5,7 @@ import { loadConfig } from '../../src/vault/config.js';
 import { resolveRoots } from '../../src/vault/roots.js';
 import { Vault } from '../../src/vault/vault.js';
 import { cli } from '../support/cli.js';
+import { repoAt } from '../support/git.js';
 import { connect } from '../support/mcp.js';
 import { nodes } from '../support/notes.js';
 import { openFolder, tempFolder, vaultOf, writeFiles } from '../support/vault.js';
@@ -45,6 +46,7 @@ describe('reading config.json', () => {
     [{ kinds: { a: { foldr: 'x' } } }, '"kinds.a.foldr" is not a setting. Did you mean "folder"?'],
     [{ rules: { a: { filter: 'has(x)', colour: 1 } } }, 'Allowed: filter, message, severity'],
     [{ kinds: { 'two words': {} } }, 'a name starts with a letter'],
+    [{ kinds: { a: { folder: '../a' } } }, 'one folder at the top'],
     [{ kinds: { api: {}, API: {} } }, '"api" and "API" are the same'],
     [{ relations: { depends_on: {}, dependencies: {} } }, 'are the same'],
     [{ relations: { title: {} } }, 'relations.title: Ontovault uses this key'],
@@ -62,6 +64,8 @@ describe('reading config.json', () => {
   test('takes a file as people save it', () => {
     const kindsIn = (text) => loadConfig(tempFolder({ [PATH]: text })).vocabulary.kindNames;
     expect(kindsIn('\uFEFF{\r\n// ours\r\n"kinds": { "팀": {}, },\r\n}')).toContain('팀');
+    const { vocabulary } = loadConfig(tempFolder(config({ kinds: { a: { folder: ' ./10 Teams/' } } })));
+    expect(vocabulary.kind('a').folder).toBe('10 Teams');
     expect(kindsIn('\n')).toContain('domain');
     expect(() => kindsIn('{\n"kinds" {}}')).toThrow('at 2:9');
     expect(() => kindsIn(Buffer.from('\uFEFF{}', 'utf16le'))).toThrow('UTF-8');
@@ -210,6 +214,19 @@ describe('an edit of config.json', () => {
       expect(await edges()).toBe(0);
     },
   );
+
+  test('changes how a past revision is read too', async () => {
+    const { root, call, write } = vaultOf(NOTES);
+    const { git } = repoAt(root);
+    git('init');
+    git('add', '.');
+    git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Notes');
+    const linked = async () => (await call('query_concepts', { filter: 'outgoing()', at: 'HEAD' })).total;
+    expect(await linked()).toBe(0);
+    write(config(SETTINGS));
+    expect(await linked()).toBe(2);
+    expect((await cli(root, ['query', 'outgoing(calls)', '--at', 'HEAD'])).out).toContain('2 nodes');
+  });
 
   test('asks for a restart if it names another vault', async () => {
     const root = tempFolder({ ...config({ vault: 'one' }), 'one/a.md': '', 'two/a.md': '' });

@@ -89,6 +89,7 @@ export function addQueryCommand(program: Command, session: Session): void {
     .option('--per-group <count>', 'at most this many in a group; 0 for the counts only', wholeNumber)
     .option('--limit <count>', 'at most this many nodes, or groups', wholeNumber)
     .option('--offset <count>', 'skip this many', wholeNumber)
+    .option('--at <revision>', 'the vault as this git revision has it')
     .action(async (words: string[], options: Options) => {
       const { limit = ALL, perGroup = ALL, ...rest } = options;
       // A terminal has no context to spare, and paging would filter and sort again for every page.

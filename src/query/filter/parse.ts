@@ -57,6 +57,8 @@ function causeOf(text: string, offset: number): string | undefined {
     return `${quote(called)} is no function here.${didYouMean(nearest(called, FUNCTIONS))} There are: ${FUNCTIONS.join(', ')}.`;
   if (/^(?:"[^"]*|'[^']*)$/.test(rest)) return 'This quote is never closed.';
   if (/^(?:&&|\|\||![^=~])/.test(rest)) return 'Write AND, OR and NOT as words.';
+  if (/[=~<>]\s*[^\s()"']+\s+$/.test(before) && /^[\p{L}\p{N}]/u.test(rest))
+    return 'Put a value that has spaces in quotes, and AND or OR between two tests.';
   return rest.startsWith('=') && /[=<>]$/.test(before)
     ? 'The operators are = != < <= > >= ~ and !~.'
     : undefined;

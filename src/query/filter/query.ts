@@ -7,7 +7,7 @@ import { type Group, groupConcepts, sortConcepts, type SortKey } from './arrange
 import { checkKeys, compileFilter, Compiler } from './evaluate.js';
 import type { ComputedKeys } from './keys.js';
 import { about, parseColumns, parseFilter } from './parse.js';
-import { type Column, type Filter, formatTerm, keysOf, type Term } from './syntax.js';
+import { type Column, type Filter, formatTerm, type Term } from './syntax.js';
 
 const MOST_COLUMNS = 20;
 
@@ -41,13 +41,6 @@ export function parseQuery({ filter, sort = [], fields = [], groupBy }: QueryTex
 
 function partsOfQuery({ filter, sort, fields, groupBy }: Query): (Filter | Term)[] {
   return [filter, ...[...sort, ...fields, ...groupBy].map(({ term }) => term)];
-}
-
-/** Whether a query reads a key or one nested in it, so that a costly computed key is worked out only then. */
-export function usesKey(query: Query, name: string): boolean {
-  return partsOfQuery(query)
-    .flatMap(keysOf)
-    .some(({ text }) => `${text.toLowerCase()}.`.startsWith(`${name}.`));
 }
 
 export interface QueryResult {

@@ -110,6 +110,7 @@ describe('a faulty filter', () => {
     ['due>2026-02-30', 5, 'neither a number nor a date'],
     ['count(tags)=many', 13, 'A count is a number'],
     ['title="open', 7, 'never closed'],
+    ['title=The Shop', 11, 'in quotes'],
     ['kind==domain', 6, 'The operators are'],
     ['has(due) && has(path)', 10, 'as words'],
     ['kind=domain AND', 16, 'Expected'],

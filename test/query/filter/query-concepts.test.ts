@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { parseQuery, usesKey } from '../../../src/query/filter/query.js';
 import { cli } from '../../support/cli.js';
 import { nodes } from '../../support/notes.js';
 import { tempFolder, vaultOf } from '../../support/vault.js';
@@ -76,12 +75,6 @@ test('an error names the argument that it is in', async () => {
   expect(failure).toMatchObject({ errorCode: 'invalid_arguments', suggestion: 'priority' });
   expect(failure.error).toMatch(/^sort is wrong/);
   expect((await fail('query_concepts', { filter, groupBy: 'status, kind' })).error).toContain('at most 1');
-});
-
-test('a query says which keys it reads', () => {
-  expect(usesKey(parseQuery({ filter: 'count(incoming(Signals.hot=true))>1' }), 'signals')).toBe(true);
-  expect(usesKey(parseQuery({ filter, sort: ['signals'] }), 'signals')).toBe(true);
-  expect(usesKey(parseQuery({ filter: 'signalsx=signals' }), 'signals')).toBe(false);
 });
 
 test('the command prints tables and groups', async () => {
