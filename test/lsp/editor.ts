@@ -47,8 +47,8 @@ export async function editorIn(root, { built = false, vault = '.', capabilities 
   rpc.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => {
     marks.set(pathOf(uri), diagnostics);
   });
-  rpc.onNotification((method, params) => void heard.push({ method, ...params }));
-  rpc.onRequest((method, params) => (heard.push({ method, ...params }), { success: true }));
+  rpc.onNotification((method, params) => void heard.push(Object.assign({ method }, params)));
+  rpc.onRequest((method, params) => (heard.push(Object.assign({ method }, params)), { success: true }));
   rpc.listen();
   await rpc.sendRequest('initialize', { processId: null, rootUri: uriOf(''), capabilities });
   await rpc.sendNotification('initialized', {});

@@ -90,7 +90,7 @@ describe('diagnostics', () => {
     await editor.problems();
     writeFiles(root, { [CART]: 'gone', [NEW]: fresh('relates: [nope]\n') });
     await expect
-      .poll(editor.problems, { timeout: 20_000 })
+      .poll(() => editor.problems(), { timeout: 20_000 })
       .toEqual({ [NEW]: [['dangling-graph-reference', 'nope']] });
   });
 
@@ -144,7 +144,7 @@ describe('a vault’s own vocabulary', () => {
     }
     await editor.type(CART, SHOP[CART].replace('title:', 'status: deprecated\ntitle:'));
     await expect
-      .poll(editor.problems, { timeout: 20_000 })
+      .poll(() => editor.problems(), { timeout: 20_000 })
       .toHaveProperty(['far.md', 0, 0], 'rule-violation');
   });
 
@@ -159,7 +159,7 @@ describe('a vault’s own vocabulary', () => {
     writeFiles(root, { [CONFIG]: config });
     await editor.type(CART);
     await expect
-      .poll(editor.problems, { timeout: 20_000 })
+      .poll(() => editor.problems(), { timeout: 20_000 })
       .toEqual({ [NEW]: [['dangling-graph-reference', 'nope']] });
   });
 });
