@@ -65,16 +65,27 @@ async function compareWithFresh(servers, vault, expected) {
   cpSync(vault.root, copy, { recursive: true, filter: (path) => !path.includes('.ontology-atlas') });
   const fresh = await startServer(copy);
   const random = seededRandom(expected.size);
-  const withoutTimes = (answer) => JSON.stringify(answer, (key, value) => (/mtime/i.test(key) ? undefined : value));
-  for (const [tool, args] of [['compile_ontology', { summary: true }], ...Array.from({ length: 50 }, () => readCall(vault, random))]) {
+  const withoutTimes = (answer) =>
+    JSON.stringify(answer, (key, value) => (/mtime/i.test(key) ? undefined : value));
+  for (const [tool, args] of [
+    ['compile_ontology', { summary: true }],
+    ...Array.from({ length: 50 }, () => readCall(vault, random)),
+  ]) {
     // Pages that are cut by size depend on how many digits an mtime has.
-    const whole = ['find_backlinks', 'find_neighbors', 'query_concepts'].includes(tool) ? { ...args, limit: 500 } : args;
+    const whole = ['find_backlinks', 'find_neighbors', 'query_concepts'].includes(tool)
+      ? { ...args, limit: 500 }
+      : args;
     const right = withoutTimes(await fresh.call(tool, whole));
-    for (const server of servers) assert.equal(withoutTimes(await server.call(tool, whole)), right, `${tool} ${JSON.stringify(args)}`);
+    for (const server of servers)
+      assert.equal(withoutTimes(await server.call(tool, whole)), right, JSON.stringify([tool, args]));
   }
   for (const [place, value] of expected) {
     const [slug, key] = place.split(' ');
-    assert.match(readFileSync(join(vault.root, `${slug}.md`), 'utf8'), new RegExp(`^${key}: ${value}$`, 'm'), `lost: ${place}`);
+    assert.match(
+      readFileSync(join(vault.root, `${slug}.md`), 'utf8'),
+      new RegExp(`^${key}: ${value}$`, 'm'),
+      `lost: ${place}`,
+    );
   }
   await fresh.stop();
 }
@@ -87,7 +98,11 @@ async function soak(calls) {
   for (let phase = 1; phase <= PHASES; phase++) {
     const editor = fork(import.meta.filename, ['edit', vault.root, String(phase)]);
     const exited = once(editor, 'exit');
-    await Promise.all(servers.map((server, id) => work(server, id, vault, calls / CLIENTS / PHASES, seededRandom(phase * 100 + id), expected)));
+    await Promise.all(
+      servers.map((server, id) =>
+        work(server, id, vault, calls / CLIENTS / PHASES, seededRandom(phase * 100 + id), expected),
+      ),
+    );
     editor.send('stop');
     assert.equal((await exited)[0], 0);
     await compareWithFresh(servers, vault, expected);

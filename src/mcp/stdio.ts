@@ -4,7 +4,7 @@ import { LIMITS } from '../model/limits.js';
 import type { Vault } from '../vault/vault.js';
 import { createServer } from './server.js';
 
-/** Long enough for the handshake and the tool list to go first. */
+/** From the first message on: long enough for the handshake and the tool list to go first. */
 const LOAD_DELAY_MS = 250;
 /** The largest note, even if JSON has to escape every character of it. Past this the SDK ends the connection. */
 const LARGEST_MESSAGE_BYTES = 7 * LIMITS.noteBytes;
@@ -14,9 +14,12 @@ export function serveOverStdio(vault: Vault, warn: (message: string) => void): v
   const transport = new StdioServerTransport(process.stdin, process.stdout, {
     maxBufferSize: LARGEST_MESSAGE_BYTES,
   });
-  serveStdio(({ era }) => createServer(vault, era), { transport, onerror: (error) => warn(error.message) });
-  setTimeout(
-    () => void vault.read().catch((error: unknown) => warn(messageOf(error))),
-    LOAD_DELAY_MS,
-  ).unref();
+  const load = (): void => void vault.read().catch((error: unknown) => warn(messageOf(error)));
+  serveStdio(
+    ({ era }) => {
+      setTimeout(load, LOAD_DELAY_MS).unref();
+      return createServer(vault, era);
+    },
+    { transport, onerror: (error) => warn(error.message) },
+  );
 }

@@ -1,5 +1,16 @@
 // Reads the vault's files, and says how they differ from the notes that the graph holds.
-import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  type Stats,
+} from 'node:fs';
 import { LIMITS } from '../model/limits.js';
 import { messageOf, systemCode } from '../model/errors.js';
 import { problem, START_OF_FILE } from '../model/problems.js';
@@ -23,8 +34,26 @@ function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string | undefined {
   return Math.abs(Date.now() - ctimeMs) < clockTick ? undefined : `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
 }
 
+/** Opening a link gives ELOOP, and Windows cannot open a folder. */
 function isGone(error: unknown): boolean {
-  return NO_SUCH_FILE.includes(systemCode(error) ?? '');
+  return [...NO_SUCH_FILE, 'ELOOP', 'EISDIR'].includes(systemCode(error) ?? '');
+}
+
+/**
+ * The stats are taken before the bytes, so a save in between shows as a change next time.
+ * One system call fewer than a stat and `readFileSync`, which counts when every note is read.
+ */
+function readNoteFile(file: string): { stats: Stats; bytes?: Buffer } {
+  const fd = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const stats = fstatSync(fd);
+    if (!stats.isFile() || stats.size > LIMITS.noteBytes) return { stats };
+    const bytes = Buffer.allocUnsafe(stats.size);
+    const length = readSync(fd, bytes, 0, stats.size, 0);
+    return { stats, bytes: length === stats.size ? bytes : readFileSync(fd) };
+  } finally {
+    closeSync(fd);
+  }
 }
 
 export class Mirror {
@@ -107,18 +136,16 @@ export class Mirror {
     if (this.known(slug)) changes.set(slug, undefined);
   }
 
-  /** The stamp is taken before the bytes, so a save in between shows as a change next time. */
   private load(slug: Slug, changes: Changes): void {
     const file = `${this.root}/${pathOfSlug(slug)}`;
     const origin = { slug, mtime: 0, vocabulary: this.graph.vocabulary };
     try {
-      const stats = lstatSync(file);
+      const known = this.stamps.get(slug);
+      if (known !== undefined && known === stampOf(lstatSync(file))) return;
+      const { stats, bytes } = readNoteFile(file);
       if (!stats.isFile()) return this.forget(slug, changes);
-      const stamp = stampOf(stats);
-      if (stamp !== undefined && stamp === this.stamps.get(slug)) return;
       origin.mtime = stats.mtimeMs;
-      const bytes = stats.size > LIMITS.noteBytes ? undefined : readFileSync(file);
-      this.stamps.set(slug, stamp);
+      this.stamps.set(slug, stampOf(stats));
       const old = this.known(slug);
       if (!bytes) changes.set(slug, unreadNote(origin, TOO_LARGE));
       else if (!old || faultOf(old) || !bytes.equals(Buffer.from(old.text)))
