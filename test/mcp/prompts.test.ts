@@ -9,7 +9,11 @@ async function clientOf(options) {
   await createServer(vaultOf({}, options).vault, 'legacy').connect(far);
   await client.connect(near);
   onTestFinished(() => client.close());
-  return { client, textOf: async (name, args) => (await client.getPrompt({ name, arguments: args })).messages[0].content.text };
+  return {
+    client,
+    textOf: async (name, args) =>
+      (await client.getPrompt({ name, arguments: args })).messages[0].content.text,
+  };
 }
 
 test('the three usual jobs are prompts, whose argument stays quoted text', async () => {
@@ -18,7 +22,10 @@ test('the three usual jobs are prompts, whose argument stays quoted text', async
   expect(prompts.map(({ name }) => name)).toEqual(['build_ontology', 'review_upkeep', 'update_after_change']);
   expect(await textOf('build_ontology', { focus: 'src/a\n7. b' })).toContain('Begin with "src/a\\n7. b".');
   expect(await textOf('review_upkeep')).not.toContain('read-only');
-  await expect(textOf('review_upkep')).rejects.toMatchObject({ code: -32602, message: expect.stringContaining('review_upkeep') });
+  await expect(textOf('review_upkep')).rejects.toMatchObject({
+    code: -32602,
+    message: expect.stringContaining('review_upkeep'),
+  });
 });
 
 test('on a read-only vault a prompt asks for advice in place of writes', async () => {

@@ -16,7 +16,13 @@ import { levelOrder, treeBelow, wholeForest } from '../../src/query/traversal/tr
 /** Nodes 0 to size - 1 with edges `[from, to, via]`. No note is parsed, which makes a large graph cheap. */
 function wire(size, edges) {
   const note = { kind: 'capability', vocabulary: DEFAULT_VOCABULARY };
-  const concepts = Array.from({ length: size }, (_, id) => ({ id, slug: `n${1e6 + id}`, note, out: [], incoming: new Set() }));
+  const concepts = Array.from({ length: size }, (_, id) => ({
+    id,
+    slug: `n${1e6 + id}`,
+    note,
+    out: [],
+    incoming: new Set(),
+  }));
   for (const [a, b, via = 'dependencies'] of edges) {
     const edge = { from: concepts[a], via, ref: concepts[b].slug, target: concepts[b] };
     edge.from.out.push(edge);
@@ -99,47 +105,71 @@ describe('on random graphs, brute force agrees on', () => {
     );
   });
 
-  agrees('components', ({ size, types }, concepts, brute) => {
-    const groups = range(size).map((a) => range(size).filter((b) => brute.distance(a, b) < Infinity));
-    expect(texts(connectedComponents(concepts, types).map(ids))).toEqual([...new Set(texts(groups))]);
-  }, { direction: 'both' });
+  agrees(
+    'components',
+    ({ size, types }, concepts, brute) => {
+      const groups = range(size).map((a) => range(size).filter((b) => brute.distance(a, b) < Infinity));
+      expect(texts(connectedComponents(concepts, types).map(ids))).toEqual([...new Set(texts(groups))]);
+    },
+    { direction: 'both' },
+  );
 
-  agrees('cycles and cyclic groups', (given, concepts, brute) => {
-    const groups = cyclicGroups(concepts, along(given));
-    const isMutual = (a, b) => brute.distance(a, b) + brute.distance(b, a) < Infinity;
-    const expected = brute.cycles.map(([a]) => range(given.size).filter((b) => isMutual(a, b)));
-    expect(texts(groups.map(ids))).toEqual([...new Set(texts(expected))]);
+  agrees(
+    'cycles and cyclic groups',
+    (given, concepts, brute) => {
+      const groups = cyclicGroups(concepts, along(given));
+      const isMutual = (a, b) => brute.distance(a, b) + brute.distance(b, a) < Infinity;
+      const expected = brute.cycles.map(([a]) => range(given.size).filter((b) => isMutual(a, b)));
+      expect(texts(groups.map(ids))).toEqual([...new Set(texts(expected))]);
 
-    const nodesOf = (steps) => steps.map((step) => step.from.id);
-    const found = cyclesIn(groups, given.types, given.maxHops, new Budget(1e6));
-    expect(texts(found.map(nodesOf))).toEqual(texts(brute.cycles.filter(({ length }) => length <= given.maxHops)));
-    for (const group of groups) {
-      const shortest = brute.cycles.find(([first]) => first === group[0].id);
-      expect(shortestCycle(group, along(given))).toHaveLength(shortest.length);
-    }
-  }, { direction: 'outgoing' });
-
-  agrees('order', ({ size, types }, concepts, brute) => {
-    const { layers, blocked } = topologicalOrder(concepts, types, true);
-    const isBlocked = (id) => brute.cycles.some(([first]) => brute.distance(id, first) < Infinity);
-    const longestFrom = (id) => brute.paths.findLast(([first]) => first === id).length - 1;
-    expect(ids(blocked)).toEqual(range(size).filter(isBlocked));
-    expect(texts(layers.flatMap((layer, rank) => layer.map(({ id }) => [id, rank])))).toEqual(
-      texts(range(size).filter((id) => !isBlocked(id)).map((id) => [id, longestFrom(id)])),
-    );
-  }, { direction: 'outgoing' });
-
-  agrees('betweenness', (given, concepts, brute) => {
-    const expected = range(given.size).fill(0);
-    for (const a of range(given.size)) {
-      for (const b of range(given.size)) {
-        const shortest = brute.between(a, b).filter((path, _, all) => path.length === all[0].length);
-        for (const id of shortest.flatMap((path) => path.slice(1, -1))) expected[id] += 1 / shortest.length;
+      const nodesOf = (steps) => steps.map((step) => step.from.id);
+      const found = cyclesIn(groups, given.types, given.maxHops, new Budget(1e6));
+      expect(texts(found.map(nodesOf))).toEqual(
+        texts(brute.cycles.filter(({ length }) => length <= given.maxHops)),
+      );
+      for (const group of groups) {
+        const shortest = brute.cycles.find(([first]) => first === group[0].id);
+        expect(shortestCycle(group, along(given))).toHaveLength(shortest.length);
       }
-    }
-    const pairs = given.size * Math.max(1, given.size - 1);
-    expect([...betweenness(adjacencyOf(concepts, given)).scores]).toEqual(expected.map((sum) => expect.closeTo(sum / pairs, 9)));
-  }, { direction: 'both' });
+    },
+    { direction: 'outgoing' },
+  );
+
+  agrees(
+    'order',
+    ({ size, types }, concepts, brute) => {
+      const { layers, blocked } = topologicalOrder(concepts, types, true);
+      const isBlocked = (id) => brute.cycles.some(([first]) => brute.distance(id, first) < Infinity);
+      const longestFrom = (id) => brute.paths.findLast(([first]) => first === id).length - 1;
+      expect(ids(blocked)).toEqual(range(size).filter(isBlocked));
+      expect(texts(layers.flatMap((layer, rank) => layer.map(({ id }) => [id, rank])))).toEqual(
+        texts(
+          range(size)
+            .filter((id) => !isBlocked(id))
+            .map((id) => [id, longestFrom(id)]),
+        ),
+      );
+    },
+    { direction: 'outgoing' },
+  );
+
+  agrees(
+    'betweenness',
+    (given, concepts, brute) => {
+      const expected = range(given.size).fill(0);
+      for (const a of range(given.size)) {
+        for (const b of range(given.size)) {
+          const shortest = brute.between(a, b).filter((path, _, all) => path.length === all[0].length);
+          for (const id of shortest.flatMap((path) => path.slice(1, -1))) expected[id] += 1 / shortest.length;
+        }
+      }
+      const pairs = given.size * Math.max(1, given.size - 1);
+      expect([...betweenness(adjacencyOf(concepts, given)).scores]).toEqual(
+        expected.map((sum) => expect.closeTo(sum / pairs, 9)),
+      );
+    },
+    { direction: 'both' },
+  );
 });
 
 test('the containment forest holds every node once, under a real parent, even with cycles', () => {
@@ -148,7 +178,8 @@ test('the containment forest holds every node once, under a real parent, even wi
       const branches = levelOrder(wholeForest(wire(size, edges), true).roots);
       expect(branches.map(({ concept }) => concept.id).sort((a, b) => a - b)).toEqual(range(size));
       for (const { concept, children } of branches) {
-        for (const child of children) expect(edges).toContainEqual([concept.id, child.concept.id, 'contains']);
+        for (const child of children)
+          expect(edges).toContainEqual([concept.id, child.concept.id, 'contains']);
       }
     }),
   );
@@ -156,11 +187,17 @@ test('the containment forest holds every node once, under a real parent, even wi
 
 test('PageRank solves its equations', () => {
   // With a → b and nothing out of b: a = 0.075 + 0.425 b, and a + b = 1.
-  expect([...pageRank([[1], []], 100)]).toEqual([expect.closeTo(0.5 / 1.425, 9), expect.closeTo(0.925 / 1.425, 9)]);
+  expect([...pageRank([[1], []], 100)]).toEqual([
+    expect.closeTo(0.5 / 1.425, 9),
+    expect.closeTo(0.925 / 1.425, 9),
+  ]);
 });
 
 test('two triangles joined by one edge are two communities', () => {
-  const concepts = wire(6, ['01', '12', '02', '34', '45', '35', '23'].map((pair) => pair.split('').map(Number)));
+  const concepts = wire(
+    6,
+    ['01', '12', '02', '34', '45', '35', '23'].map((pair) => pair.split('').map(Number)),
+  );
   expect(findCommunities(adjacencyOf(concepts, ANY_EDGE), 20)).toEqual({
     communityOf: [0, 0, 0, 1, 1, 1],
     modularity: expect.closeTo(5 / 14, 9),
@@ -168,7 +205,13 @@ test('two triangles joined by one edge are two communities', () => {
 });
 
 test('a hub does not use up the budget before the first path is found', () => {
-  const concepts = wire(3002, range(3000).flatMap((i) => [[0, i + 2], [i + 2, 1]]));
+  const concepts = wire(
+    3002,
+    range(3000).flatMap((i) => [
+      [0, i + 2],
+      [i + 2, 1],
+    ]),
+  );
   const budget = new Budget(100);
   expect(allPaths(concepts[0], concepts[1], ANY_EDGE, 5, budget)).toHaveLength(50);
   expect(budget.ranOut).toBe(true);
@@ -176,7 +219,10 @@ test('a hub does not use up the budget before the first path is found', () => {
 
 test('nothing overflows on a chain of 100,000, or on the ring that closes it', () => {
   const size = 100_000;
-  const concepts = wire(size, range(size - 1).map((i) => [i, i + 1, 'contains']));
+  const concepts = wire(
+    size,
+    range(size - 1).map((i) => [i, i + 1, 'contains']),
+  );
   const [first, last] = [concepts[0], concepts.at(-1)];
   const forward = along({ direction: 'outgoing' });
   expect(shortestPath(first, last, Infinity).edges.length).toBe(size - 1);
@@ -195,4 +241,4 @@ test('nothing overflows on a chain of 100,000, or on the ring that closes it', (
   expect(shortestCycle(groups[0], forward).length).toBe(size);
   const budget = new Budget(5000);
   expect([cyclesIn(groups, undefined, 20, budget), budget.ranOut]).toEqual([[], true]);
-}, 60_000);
+});

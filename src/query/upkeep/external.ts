@@ -2,14 +2,18 @@
 import { posix } from 'node:path';
 import ignore from 'ignore';
 import { sha256 } from '../../model/hash.js';
+import { parseNewSlug } from '../../model/slug.js';
 import { quote } from '../../model/values.js';
+import { endsFault, type KindSpec } from '../../model/vocabulary.js';
 import type { Graph } from '../../graph/graph.js';
 import { slugify } from '../../graph/lookup.js';
 import { normalizeSourcePath, ownersOf } from '../../graph/ownership.js';
 import type { Edge, Vertex } from '../../graph/vertex.js';
 import { faultOf } from '../../notes/note.js';
-import { declaredDomain } from '../traversal/containment.js';
+import { declaredDomain, isDomain } from '../traversal/containment.js';
 import type { Call, Finding } from './actions.js';
+import { isEditable } from './editable.js';
+import { looksLikeFile } from './file-titles.js';
 
 export type IsMuted = (ref: string) => boolean;
 
@@ -26,10 +30,13 @@ export function parseMutes(text: string): IsMuted {
   };
 }
 
-/** One file or folder inside the repository: not a URL, a glob or a phrase that happens to hold a dot. */
+/** One file or folder inside the repository: not a URL, a glob or a name that happens to hold a dot. */
 function isPlainPath(ref: string): boolean {
   return (
-    ref.length <= 300 && /^[\p{L}\p{N}\p{M}_@.+/()[\]-]+$/u.test(ref) && !/^\/|\.\.\/|\.\.$|^[./]*$/.test(ref)
+    ref.length <= 300 &&
+    (ref.includes('/') || looksLikeFile(ref)) &&
+    /^[\p{L}\p{N}\p{M}_@.+/()[\]-]+$/u.test(ref) &&
+    !/^\/|\.\.\/|\.\.$|^[./]*$/.test(ref)
   );
 }
 
@@ -39,31 +46,62 @@ function roleOf(path: string): string {
   return slugify(`${posix.basename(dir)} ${name}`.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '));
 }
 
-function materialize(graph: Graph, { from, via, ref }: Edge): Call {
-  const kind = graph.vocabulary.requireKind(graph.vocabulary.relation(via)?.usualTarget ?? 'element');
-  const path = normalizeSourcePath(ref);
+function kindFor({ vocabulary }: Graph, via: string): KindSpec {
+  return vocabulary.requireKind(vocabulary.relation(via)?.usualTarget ?? 'element');
+}
+
+/** Whether a node that has only a title, a path and perhaps a domain is all that the vault's own vocabulary asks. */
+function fitsVocabulary(graph: Graph, via: string): boolean {
+  const kind = kindFor(graph, via);
+  const { to } = graph.vocabulary.requireRelation(via);
+  const asksMore = kind.fields?.some(({ key, required, values }) =>
+    key === 'title' || key === 'path' ? values : required,
+  );
+  return !asksMore && (to?.includes(kind.name) ?? true);
+}
+
+function allows(graph: Graph, via: string, fromKind: string, toKind: string): boolean {
+  return !endsFault(graph.vocabulary.requireRelation(via), fromKind, toKind);
+}
+
+/** Points the entry at a node that already has its path, if there is one. */
+function repointing(graph: Graph, { from, via, ref }: Edge): Call | undefined {
+  const [kind, path] = [kindFor(graph, via).name, normalizeSourcePath(ref)];
   const existing = ownersOf(graph, path).find(
     (owner) =>
-      owner !== from && owner.note.kind === kind.name && normalizeSourcePath(owner.note.path ?? '') === path,
+      owner !== from && owner.note.kind === kind && normalizeSourcePath(owner.note.path ?? '') === path,
   );
-  if (existing) {
-    const args = {
-      from: from.slug,
-      oldTo: ref,
-      oldType: via,
-      newTo: existing.slug,
-      newType: via,
-      confirm: true,
-    };
-    return { tool: 'replace_relation', args };
+  if (!existing || !isEditable(from.note) || !allows(graph, via, from.note.kind, kind)) return undefined;
+  const args = {
+    from: from.slug,
+    oldTo: ref,
+    oldType: via,
+    newTo: existing.slug,
+    newType: via,
+    confirm: true,
+  };
+  return { tool: 'replace_relation', args };
+}
+
+function isFreeName(graph: Graph, name: string): boolean {
+  try {
+    return graph.holdersOf(parseNewSlug(name)).length === 0;
+  } catch {
+    // Such as aux, which Windows reserves.
+    return false;
   }
-  const role = roleOf(path) || kind.name;
-  const tail = graph.holdersOf(role).length === 0 ? role : `${role}-${sha256(ref).slice(0, 6)}`;
+}
+
+/** The alias makes every entry that names the path resolve to the new node, so that one call settles them all. */
+function creation(graph: Graph, { from, via, ref }: Edge): Call {
+  const [{ name: kind, folder = '' }, path] = [kindFor(graph, via), normalizeSourcePath(ref)];
+  const role = roleOf(path) || kind;
+  const slug = posix.join(folder, isFreeName(graph, role) ? role : `${role}-${sha256(ref).slice(0, 6)}`);
   const title = role.charAt(0).toUpperCase() + role.slice(1).replaceAll('-', ' ');
-  const slug = posix.join(kind.folder ?? '', tail);
-  // The alias makes every entry that names the path resolve to the new node, so that one call settles them all.
-  const fields = { domain: declaredDomain(from)?.slug, path, frontmatter: { aliases: [ref] } };
-  return { tool: 'add_concept', args: { slug, kind: kind.name, title, ...fields } };
+  const home = declaredDomain(from);
+  const domain =
+    home && isDomain(home) && allows(graph, 'domain', kind, home.note.kind) ? home.slug : undefined;
+  return { tool: 'add_concept', args: { slug, kind, title, domain, path, frontmatter: { aliases: [ref] } } };
 }
 
 export function externalFindings(graph: Graph, { slug, note, out }: Vertex, isMuted: IsMuted): Finding[] {
@@ -77,6 +115,9 @@ export function externalFindings(graph: Graph, { slug, note, out }: Vertex, isMu
       isShared: true,
       to: edge.ref,
       reason: `${quote(edge.ref)} in ${edge.via} is no node. Make it one, or mute it in .ontology-atlasignore.`,
-      propose: isPlainPath(edge.ref) ? () => materialize(graph, edge) : undefined,
+      propose:
+        isPlainPath(edge.ref) && fitsVocabulary(graph, edge.via)
+          ? () => repointing(graph, edge) ?? creation(graph, edge)
+          : undefined,
     }));
 }

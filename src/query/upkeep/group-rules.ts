@@ -1,14 +1,16 @@
 // Upkeep that only shows in several notes together, and so cannot be kept per note.
 import { groupBy, quoteSome } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
+import { ruleBreakers, ruleProblems } from '../../graph/rules.js';
 import type { Concept } from '../../graph/vertex.js';
 import { cyclicGroups } from '../traversal/components.js';
 import { toParents } from '../traversal/containment.js';
 import { shortestCycle } from '../traversal/cycles.js';
-import { along, degreeOf, DEPENDENCY_TYPES, type Direction, type Next } from '../traversal/steps.js';
+import { along, DEPENDENCY_TYPES, type Direction, type Next } from '../traversal/steps.js';
 import { dependencyCycleGroups, untilChanged } from '../whole-graph.js';
 import type { Finding } from './actions.js';
 import { looksLikeFile } from './file-titles.js';
+import { issueFinding } from './note-rules.js';
 
 const toDependencies = along({ direction: 'outgoing', types: DEPENDENCY_TYPES });
 
@@ -26,12 +28,15 @@ function cycleFinding(group: readonly Concept[]): Finding[] {
 }
 
 /** How many edges a write may look at, each way, for a cycle that it has closed. */
-const NEARBY_EDGES = 2000;
+const NEARBY_EDGES = 1000;
 
 function groupsInReach(starts: readonly Concept[], direction: Direction): Concept[][] | undefined {
   const next = along({ direction, types: DEPENDENCY_TYPES });
   let room = NEARBY_EDGES;
-  const bounded: Next = (concept) => ((room -= degreeOf(concept)) < 0 ? [] : next(concept));
+  const bounded: Next = (concept) => {
+    room -= direction === 'outgoing' ? concept.out.length : concept.incoming.size;
+    return room < 0 ? [] : next(concept);
+  };
   const groups = cyclicGroups(starts, bounded);
   return room < 0 ? undefined : groups;
 }
@@ -60,7 +65,14 @@ function bulkSiblings({ concepts }: Graph): Finding[] {
     });
 }
 
+function brokenRules(graph: Graph): Finding[] {
+  return ruleBreakers(graph).flatMap((concept) =>
+    ruleProblems(graph, concept).map((problem) => issueFinding(concept, problem)),
+  );
+}
+
 export const groupFindings = untilChanged((graph) => [
+  ...brokenRules(graph),
   ...dependencyCycleGroups(graph).flatMap(cycleFinding),
   ...bulkSiblings(graph),
 ]);

@@ -2,7 +2,7 @@
 // which is what the graph tells a view about.
 import type { Problem, ProblemCode } from '../../model/problems.js';
 import { quote, quoteSome, unique } from '../../model/values.js';
-import { typeOf } from '../../model/vocabulary.js';
+import { endsFault, typeOf } from '../../model/vocabulary.js';
 import type { Graph } from '../../graph/graph.js';
 import { graphProblems } from '../../graph/validate.js';
 import { bySlug, type Concept, isConcept, isDangling, type Vertex } from '../../graph/vertex.js';
@@ -12,6 +12,7 @@ import { faultOf } from '../../notes/note.js';
 import { declaredDomain, hasRelative, isDomain, isProject, toParents } from '../traversal/containment.js';
 import { degreeOf } from '../traversal/steps.js';
 import type { Finding } from './actions.js';
+import { isEditable } from './editable.js';
 import { looksLikeFile } from './file-titles.js';
 
 /** Problems that have an action kind of their own. */
@@ -23,6 +24,7 @@ const COVERED_ELSEWHERE = new Set<ProblemCode>([
 const REPAIRABLE = new Set<ProblemCode>(['missing-uid', 'non-canonical-merged-uids', 'slug-path-mismatch']);
 
 function repairOf(vertices: readonly Vertex[]): Finding['propose'] {
+  if (!vertices.every(({ note }) => isEditable(note))) return undefined;
   return () => ({ tool: 'repair_vault', args: { slugs: vertices.map(({ slug }) => slug), confirm: true } });
 }
 
@@ -32,17 +34,18 @@ function repairFor(graph: Graph, vertex: Vertex, { code, place }: Problem): Find
   const { uid } = vertex.note;
   if (code !== 'duplicate-uid' || !uid || !('key' in place) || place.key !== 'uid') return undefined;
   const twin = graph.withUid(uid).find((other) => other !== vertex && other.note.uid === uid);
-  return twin && !faultOf(twin.note) ? repairOf([vertex, twin]) : undefined;
+  return twin && repairOf([vertex, twin]);
+}
+
+export function issueFinding({ slug }: Vertex, { code, message }: Problem): Finding {
+  return { kind: 'inspect_compile_issue', slug, detail: message, reason: `${code}: ${message}` };
 }
 
 function compileIssues(graph: Graph, vertex: Vertex, lacksParent: boolean): Finding[] {
   return graphProblems(graph, vertex)
     .filter(({ code }) => !COVERED_ELSEWHERE.has(code) && !(lacksParent && code === 'missing-expected-field'))
     .map((problem) => ({
-      kind: 'inspect_compile_issue',
-      slug: vertex.slug,
-      detail: problem.message,
-      reason: `${problem.code}: ${problem.message}`,
+      ...issueFinding(vertex, problem),
       propose: repairFor(graph, vertex, problem),
     }));
 }
@@ -76,7 +79,7 @@ function impliedDomains(concept: Concept): Concept[] {
   const listing = parents.filter(isDomain);
   const implied = listing.length > 0 ? listing : parents.flatMap((parent) => declaredDomain(parent) ?? []);
   return unique(implied)
-    .filter((domain) => domain !== concept)
+    .filter((domain) => domain !== concept && isDomain(domain))
     .sort(bySlug);
 }
 
@@ -96,7 +99,9 @@ function missingParent(concept: Concept, graph: Graph): Finding[] {
   const reason = `It has no domain, but stands under ${quoteSome(domains)}.`;
   if (domains.length > 1) return [{ kind: 'add_missing_relation', slug, reason: `${reason} Choose one.` }];
   const call = { tool: 'add_relation', args: { from: slug, to, type: 'domain' } };
-  return [{ kind: 'add_missing_relation', slug, reason, to, propose: () => call }];
+  const mayRun =
+    isEditable(note) && !endsFault(graph.vocabulary.requireRelation('domain'), note.kind, 'domain');
+  return [{ kind: 'add_missing_relation', slug, reason, to, propose: mayRun ? () => call : undefined }];
 }
 
 /** Any line that is neither blank nor a heading. */

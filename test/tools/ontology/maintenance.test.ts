@@ -11,7 +11,8 @@ const MESSY = {
   shop: 'domains: [domains/orders, domains/empty]\n',
   'domains/orders': 'capabilities: [capabilities/listed]\n',
   'domains/empty': '',
-  'capabilities/listed': 'elements: [elements/inner, src/pay/cardReader.ts]\ndependencies: [capabilities/loop]\n',
+  'capabilities/listed':
+    'elements: [elements/inner, src/pay/cardReader.ts]\ndependencies: [capabilities/loop]\n',
   'capabilities/loop': 'domain: orders\ndependencies: [capabilities/listed]\nrelates: [nowhere]\n',
   'capabilities/twice': 'domain: orders\nelements: [src/known.ts, src/pay/cardReader.ts]\n',
   'elements/inner': '',
@@ -35,8 +36,12 @@ async function settle({ ask, call }, perRound = Infinity) {
 }
 
 test('every kind of action is found, in the order of the phases', async () => {
-  const { actions, byPhase } = await ontologyOf(MESSY).ask('maintenance_plan', { phases: ['repair', 'link', 'materialize', 'review'] });
-  expect(actions.map(({ kind, nodes: { from }, executable }) => `${kind} ${from}${executable ? ' !' : ''}`)).toEqual([
+  const { actions, byPhase } = await ontologyOf(MESSY).ask('maintenance_plan', {
+    phases: ['repair', 'link', 'materialize', 'review'],
+  });
+  expect(
+    actions.map(({ kind, nodes: { from }, executable }) => `${kind} ${from}${executable ? ' !' : ''}`),
+  ).toEqual([
     'break_dependency_cycle capabilities/listed',
     'canonicalize_graph_arrays shop !',
     'separate_evidence_from_concept elements/a',
@@ -55,19 +60,51 @@ test('every kind of action is found, in the order of the phases', async () => {
   expect(byPhase).toEqual({ repair: 6, link: 1, materialize: 2, review: 5 });
 });
 
-test.each([1, Infinity])('running the executable actions, %s a round, ends in a valid vault', async (perRound) => {
-  const vault = ontologyOf(MESSY);
-  await settle(vault, perRound);
-  const { summary } = await vault.call('validate_vault');
-  // What is left takes judgement: the name that is no node, and the domain of the stub.
-  expect([summary.errorFiles, Object.keys(summary.byCode).sort()]).toEqual([0, ['dangling-graph-reference', 'missing-expected-field']]);
-  const { edges } = await vault.ask('match_edges', { from: 'twice', type: 'elements', includeExternal: true });
-  expect(edges.map(({ to }) => to)).toEqual(['elements/a', 'elements/pay-card-reader']);
-  expect(vault.read('elements/inner.md')).toContain('domain: domains/orders');
-});
+test.each([1, Infinity])(
+  'running the executable actions, %s a round, ends in a valid vault',
+  async (perRound) => {
+    const vault = ontologyOf(MESSY);
+    await settle(vault, perRound);
+    const { summary } = await vault.call('validate_vault');
+    // What is left takes judgement: the name that is no node, and the domain of the stub.
+    expect([summary.errorFiles, Object.keys(summary.byCode).sort()]).toEqual([
+      0,
+      ['dangling-graph-reference', 'missing-expected-field'],
+    ]);
+    const { edges } = await vault.ask('match_edges', {
+      from: 'twice',
+      type: 'elements',
+      includeExternal: true,
+    });
+    expect(edges.map(({ to }) => to)).toEqual(['elements/a', 'elements/pay-card-reader']);
+    expect(vault.read('elements/inner.md')).toContain('domain: domains/orders');
+  },
+);
 
-const SLUGS = ['top', 'domains/a', 'domains/b', 'capabilities/c', 'capabilities/d', 'elements/e', 'elements/x'];
-const NAMES = [...SLUGS, 'gone', 'src/x.ts', 'lib/x.ts', './src/x.ts', 'docs/x.md', 'src/**/*.ts', 'app/(shop)/[id]/page.tsx'];
+const SLUGS = [
+  'top',
+  'domains/a',
+  'domains/b',
+  'capabilities/c',
+  'capabilities/d',
+  'elements/e',
+  'elements/x',
+];
+const NAMES = [
+  ...SLUGS,
+  'gone',
+  'src/x.ts',
+  'lib/x.ts',
+  './src/x.ts',
+  'docs/x.md',
+  'src/**/*.ts',
+  'src/aux.ts',
+  'src/lib/',
+  '.env',
+  'Node.js',
+  'src/결제.ts',
+  'app/(shop)/[id]/page.tsx',
+];
 const names = fc.array(fc.constantFrom(...NAMES), { maxLength: 3 }).map((list) => JSON.stringify(list));
 const fields = fc
   .record(
@@ -75,6 +112,7 @@ const fields = fc
       uid: fc.constantFrom('', uid(900_001), uid(900_002)),
       slug: fc.constantFrom('old-name', 'elements/e'),
       domain: fc.constantFrom('a', 'b', 'gone', ''),
+      kind: fc.constantFrom('capability', 'element', 'domain'),
       path: fc.constant('src/x.ts'),
       capabilities: names,
       elements: names,
@@ -82,7 +120,11 @@ const fields = fc
     },
     { requiredKeys: [] },
   )
-  .map((record) => Object.entries(record).map(([key, value]) => `${key}: ${value}\n`).join(''));
+  .map((record) =>
+    Object.entries(record)
+      .map(([key, value]) => `${key}: ${value}\n`)
+      .join(''),
+  );
 const vaults = fc.record(Object.fromEntries(SLUGS.map((slug) => [slug, fields])), { requiredKeys: [] });
 
 test('so it does on random vaults', async () => {
@@ -92,7 +134,7 @@ test('so it does on random vaults', async () => {
     expect((await vault.call('validate_vault')).summary.errorFiles).toBe(0);
   });
   await fc.assert(property, { numRuns: fc.readConfigureGlobal().numRuns / 10 });
-}, 600_000);
+});
 
 test.each([
   ['an anchor', 'relates: &both [shop, cart]\ndescribes: *both\n'],
@@ -105,6 +147,25 @@ test.each([
 ])('and on a note with %s', async (_, odd) => {
   const vault = ontologyOf({ ...SHOP, 'elements/gateway': odd });
   expect((await settle(vault)).length).toBeLessThan(6);
+});
+
+test("the vault's own vocabulary is honoured: its rules, its containment, and what it asks of a new node", async () => {
+  const config = {
+    kinds: { service: { inDomain: true }, element: { fields: { owner: { required: true } } } },
+    relations: { runs: { points: 'to-child' } },
+    rules: { 'no-drafts': { filter: 'status=draft' } },
+  };
+  const { ask } = ontologyOf(
+    { 'domains/a': 'runs: [api]\nelements: [src/a.ts]\nstatus: draft\n', api: 'kind: service\n' },
+    { '.ontology-atlas/config.json': JSON.stringify({ version: 1, ...config }) },
+  );
+  expect((await ask('maintenance_plan')).actions).toMatchObject([
+    { kind: 'inspect_compile_issue', reason: expect.stringContaining('no-drafts') },
+    { kind: 'add_missing_relation', executable: true, nodes: { from: 'api', to: 'domains/a' } },
+    { kind: 'materialize_external_element', executable: false },
+  ]);
+  expect((await ask('containment_tree')).roots[0].children).toMatchObject([{ slug: 'api', via: 'runs' }]);
+  expect((await ask('domain_profile', { slug: 'a' })).others.total).toBe(1);
 });
 
 test('the queue that follows edits equals a fresh one', () => {
@@ -128,9 +189,15 @@ test('the queue that follows edits equals a fresh one', () => {
 
 test("a child's domain is enough, and a choice between domains is left to the caller", async () => {
   expect((await ontologyOf(SHOP).ask('recommend_relations')).totalRecommendations).toBe(0);
-  const { ask } = ontologyOf({ 'domains/a': 'capabilities: [c]\n', 'domains/b': 'capabilities: [c]\n', 'capabilities/c': '' });
+  const { ask } = ontologyOf({
+    'domains/a': 'capabilities: [c]\n',
+    'domains/b': 'capabilities: [c]\n',
+    'capabilities/c': '',
+  });
   const { recommendations } = await ask('recommend_relations', { kind: 'capability' });
-  expect(recommendations.map(({ from, proposedAction }) => [from, proposedAction])).toEqual([['capabilities/c', undefined]]);
+  expect(recommendations.map(({ from, proposedAction }) => [from, proposedAction])).toEqual([
+    ['capabilities/c', undefined],
+  ]);
   expect((await ask('recommend_relations', { kind: 'element' })).recommendations).toEqual([]);
 });
 
@@ -138,7 +205,7 @@ test('the cursor pages through the plan, and ids outlive other changes', async (
   const { ask, call, refuse } = ontologyOf(MESSY);
   const whole = await ask('maintenance_plan');
   const paged = [];
-  for (let cursor = { hasMore: true }; cursor.hasMore; ) {
+  for (let cursor = { hasMore: true }; cursor.hasMore;) {
     const page = await ask('maintenance_plan', { limit: 4, afterActionId: cursor.nextAfterActionId });
     paged.push(...page.actions);
     ({ cursor } = page);
@@ -185,14 +252,23 @@ test.each([
 
 test('a write that closes a cycle hears of it, under the id that the plan gives it', async () => {
   const { ask, call } = ontologyOf(SHOP);
-  const { postWriteMaintenance } = await call('add_relation', { from: 'cart', to: 'refund', type: 'depends_on', why: 'A loop' });
-  expect(postWriteMaintenance.actions[0]).toEqual((await ask('maintenance_plan', { severities: ['fail'] })).actions[0]);
+  const { postWriteMaintenance } = await call('add_relation', {
+    from: 'cart',
+    to: 'refund',
+    type: 'depends_on',
+    why: 'A loop',
+  });
+  expect(postWriteMaintenance.actions[0]).toEqual(
+    (await ask('maintenance_plan', { severities: ['fail'] })).actions[0],
+  );
 });
 
 test('the search for that cycle gives up before it has walked a large graph', () => {
   const ring = (size) => {
     const slugs = Array.from({ length: size }, (_, i) => `capabilities/n${i}`);
-    return graphOf(nodes(Object.fromEntries(slugs.map((slug, i) => [slug, `dependencies: [${slugs[(i + 1) % size]}]\n`]))));
+    return graphOf(
+      nodes(Object.fromEntries(slugs.map((slug, i) => [slug, `dependencies: [${slugs[(i + 1) % size]}]\n`]))),
+    );
   };
   expect([100, 1100].map((size) => cyclesThrough(ring(size).concepts.slice(0, 1)).length)).toEqual([1, 0]);
 });

@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { ontologyOf, SHOP, slugs } from './support.js';
 
-const [CART, CHARGE, CHECKOUT, REFUND] = ['cart', 'charge', 'checkout', 'refund'].map((tail) => `capabilities/${tail}`);
+const [CART, CHARGE, CHECKOUT, REFUND] = ['cart', 'charge', 'checkout', 'refund'].map(
+  (tail) => `capabilities/${tail}`,
+);
 const [ORDERS, PAYMENTS] = ['domains/orders', 'domains/payments'];
 const LOOPED = { ...SHOP, [CART]: `${SHOP[CART]}dependencies: [${REFUND}]\n` };
 
@@ -10,12 +12,19 @@ describe('around one node', () => {
     const { ask } = ontologyOf(SHOP);
     const around = await ask('neighbors', { slug: 'checkout', types: ['depends_on'] });
     expect([around.center, around.total, slugs(around.nodes)]).toEqual([CHECKOUT, 3, [CART, CHARGE, REFUND]]);
-    expect(around.edges[1]).toMatchObject({ direction: 'outgoing', to: CHARGE, rationale: 'Takes the money' });
+    expect(around.edges[1]).toMatchObject({
+      direction: 'outgoing',
+      to: CHARGE,
+      rationale: 'Takes the money',
+    });
     expect(await ask('node_profile', { slug: 'Shopping cart' })).toMatchObject({
       aliases: [CART, 'cart'],
       degree: { in: 2, out: 3, total: 5 },
       edges: { outgoing: { byRelation: { domain: 1, elements: 2 } } },
-      containment: { parents: { rows: [{ slug: ORDERS }] }, children: { rows: [{ slug: 'elements/session' }] } },
+      containment: {
+        parents: { rows: [{ slug: ORDERS }] },
+        children: { rows: [{ slug: 'elements/session' }] },
+      },
       lineage: { ancestors: { rows: [{ slug: ORDERS }, { slug: 'shop', distance: 2 }] } },
     });
   });
@@ -23,7 +32,9 @@ describe('around one node', () => {
   test('the pages of a subgraph hold each node and edge once', async () => {
     const { ask } = ontologyOf(SHOP);
     const whole = await ask('subgraph', { seed: 'checkout' });
-    const pages = await Promise.all([0, 3, 6].map((offset) => ask('subgraph', { slug: 'checkout', limit: 3, offset })));
+    const pages = await Promise.all(
+      [0, 3, 6].map((offset) => ask('subgraph', { slug: 'checkout', limit: 3, offset })),
+    );
     expect([whole.totalNodes, whole.totalEdges, whole.edges.length]).toEqual([9, 14, 14]);
     expect(pages.flatMap(({ nodes }) => nodes)).toEqual(whole.nodes);
     expect(pages.flatMap(({ edges }) => edges)).toEqual(whole.edges);
@@ -41,7 +52,10 @@ describe('around one node', () => {
   test('impact and blast_radius follow only dependencies, and say where they stop', async () => {
     const { ask } = ontologyOf(SHOP);
     const impact = await ask('impact', { slug: 'charge' });
-    expect(impact.nodes).toMatchObject([{ slug: CHECKOUT, distance: 1 }, { slug: REFUND, distance: 2 }]);
+    expect(impact.nodes).toMatchObject([
+      { slug: CHECKOUT, distance: 1 },
+      { slug: REFUND, distance: 2 },
+    ]);
     expect(impact.edges[0]).toMatchObject({ from: CHECKOUT, traversedFrom: CHARGE, traversedTo: CHECKOUT });
     expect(impact.qualification).toMatchObject({ edgesWithoutRationale: 1, continuesPastDepth: false });
     expect(await ask('blast_radius', { slug: 'charge', depth: 1 })).toMatchObject({
@@ -59,10 +73,16 @@ describe('around one node', () => {
     const reached = await ask('reachability', { slug: 'refund', types: ['dependencies'] });
     expect(reached.layers.map((layer) => layer.slugs)).toEqual([[CHECKOUT], [CART, CHARGE]]);
     expect(slugs(reached.terminalNodes)).toEqual([CART, CHARGE]);
-    const walked = await ask('pattern_walk', { slug: 'shop', pattern: ['domains', 'capabilities', 'elements'] });
+    const walked = await ask('pattern_walk', {
+      slug: 'shop',
+      pattern: ['domains', 'capabilities', 'elements'],
+    });
     expect(walked.paths.rows.map(({ hops }) => hops)).toEqual([['shop', ORDERS, CART, 'elements/session']]);
     const { ancestors, descendants } = await ask('lineage', { slug: 'charge' });
-    expect([slugs(ancestors.rows), slugs(descendants.rows)]).toEqual([[PAYMENTS, 'shop'], ['elements/gateway']]);
+    expect([slugs(ancestors.rows), slugs(descendants.rows)]).toEqual([
+      [PAYMENTS, 'shop'],
+      ['elements/gateway'],
+    ]);
   });
 
   test('similar_nodes finds the duplicate of a node to be, in Korean too, and not its mere siblings', async () => {
@@ -70,7 +90,9 @@ describe('around one node', () => {
     const found = async (args) => (await ask('similar_nodes', args)).matches.map(({ node }) => node.slug);
     expect(await found({ title: 'Carts, shopping', kind: 'capability', domain: 'orders' })).toEqual([CART]);
     expect(await found({ title: '주문취소' })).toEqual(['capabilities/x']);
-    expect((await ask('similar_nodes', { slug: 'cart' })).matches[0]).toMatchObject({ sharedNeighbors: [CHECKOUT] });
+    expect((await ask('similar_nodes', { slug: 'cart' })).matches[0]).toMatchObject({
+      sharedNeighbors: [CHECKOUT],
+    });
     expect((await refuse('similar_nodes')).errorCode).toBe('invalid_arguments');
   });
 });
@@ -81,7 +103,11 @@ describe('between two nodes', () => {
     const ends = { from: 'cart', to: 'refund' };
     expect((await ask('path', { ...ends, direction: 'undirected' })).hops).toEqual([CART, CHECKOUT, REFUND]);
     expect((await ask('path', { ...ends, direction: 'outgoing' })).found).toBe(false);
-    expect(await ask('all_paths', { ...ends, maxHops: 3 })).toMatchObject({ byLength: { 2: 1, 3: 1 }, totalPaths: 2, exhaustive: true });
+    expect(await ask('all_paths', { ...ends, maxHops: 3 })).toMatchObject({
+      byLength: { 2: 1, 3: 1 },
+      totalPaths: 2,
+      exhaustive: true,
+    });
     expect(await ask('all_paths', { ...ends, searchBudget: 2 })).toMatchObject({
       shortestHopCount: 2,
       totalPathsExact: false,
@@ -93,8 +119,14 @@ describe('between two nodes', () => {
   test('explain_relation', async () => {
     const { ask } = ontologyOf(SHOP);
     const explain = (from, to) => ask('explain_relation', { from, to });
-    expect(await explain('charge', 'checkout')).toMatchObject({ verdict: 'direct', domains: { sameDomain: false } });
-    expect(await explain('cart', 'charge')).toMatchObject({ verdict: 'path', commonNeighbors: { rows: [{ slug: CHECKOUT }] } });
+    expect(await explain('charge', 'checkout')).toMatchObject({
+      verdict: 'direct',
+      domains: { sameDomain: false },
+    });
+    expect(await explain('cart', 'charge')).toMatchObject({
+      verdict: 'path',
+      commonNeighbors: { rows: [{ slug: CHECKOUT }] },
+    });
     expect((await explain('cart', 'policy')).verdict).toBe('unrelated_within_hops');
   });
 
@@ -107,7 +139,11 @@ describe('between two nodes', () => {
     ['cart', 'relates', 'charge', 'review_new_schema'],
     ['refund', 'depends_on', 'charge', 'safe_to_add'],
   ])('relation_check of %s %s %s says %s', async (from, type, to, decision) => {
-    const { recommendation, proposedAction } = await ontologyOf(SHOP).ask('relation_check', { from, type, to });
+    const { recommendation, proposedAction } = await ontologyOf(SHOP).ask('relation_check', {
+      from,
+      type,
+      to,
+    });
     expect(recommendation.decision).toBe(decision);
     expect(proposedAction === null).toBe(['skip_existing', 'do_not_add'].includes(decision));
   });
@@ -118,7 +154,12 @@ describe('projects and domains', () => {
     const { ask } = ontologyOf(SHOP);
     const shape = ({ slug, children }) => (children.length > 0 ? { [slug]: children.map(shape) } : slug);
     expect((await ask('containment_tree')).roots.map(shape)).toEqual([
-      { shop: [{ [ORDERS]: [{ [CART]: ['elements/session'] }, CHECKOUT] }, { [PAYMENTS]: [{ [CHARGE]: ['elements/gateway'] }, REFUND] }] },
+      {
+        shop: [
+          { [ORDERS]: [{ [CART]: ['elements/session'] }, CHECKOUT] },
+          { [PAYMENTS]: [{ [CHARGE]: ['elements/gateway'] }, REFUND] },
+        ],
+      },
     ]);
     expect(await ask('containment_tree', { includeOrphans: true, limit: 3 })).toMatchObject({
       limited: true,
@@ -155,12 +196,27 @@ describe('projects and domains', () => {
 describe('the whole graph', () => {
   test('counts and matches', async () => {
     const { ask, refuse } = ontologyOf(SHOP);
-    expect((await ask('overview')).byRelation).toEqual({ capabilities: 1, dependencies: 3, domain: 6, domains: 2, elements: 3 });
+    expect((await ask('overview')).byRelation).toEqual({
+      capabilities: 1,
+      dependencies: 3,
+      domain: 6,
+      domains: 2,
+      elements: 3,
+    });
     expect((await ask('facets')).edges.byResolution).toEqual({ resolved: 14, external: 1, unresolved: 0 });
-    expect((await ask('schema')).patterns[0]).toMatchObject({ fromKind: 'capability', relation: 'domain', toKind: 'domain', count: 4 });
+    expect((await ask('schema')).patterns[0]).toMatchObject({
+      fromKind: 'capability',
+      relation: 'domain',
+      toKind: 'domain',
+      count: 4,
+    });
     const matching = async (args) => slugs((await ask('match_nodes', args)).nodes);
     expect(await matching({ domain: 'payments', kind: 'capability' })).toEqual([CHARGE, REFUND]);
-    expect(await matching({ hasIncoming: false, sort: 'slug' })).toEqual([REFUND, 'documents/policy', 'shop']);
+    expect(await matching({ hasIncoming: false, sort: 'slug' })).toEqual([
+      REFUND,
+      'documents/policy',
+      'shop',
+    ]);
     expect(await matching({ slugContains: 'CH', minOutDegree: 3 })).toEqual([CHECKOUT]);
     const edges = async (args) => (await ask('match_edges', args)).edges.map(({ to }) => to);
     expect(await edges({ from: 'cart', type: 'elements' })).toEqual(['elements/session']);
@@ -188,9 +244,15 @@ describe('the whole graph', () => {
 
     await call('add_relation', { from: 'cart', to: 'refund', type: 'depends_on', why: 'A loop' });
     const order = await ask('topological_order');
-    expect([order.acyclic, slugs(order.order), slugs(order.blocked)]).toEqual([false, [CHARGE], [CART, CHECKOUT, REFUND]]);
+    expect([order.acyclic, slugs(order.order), slugs(order.blocked)]).toEqual([
+      false,
+      [CHARGE],
+      [CART, CHECKOUT, REFUND],
+    ]);
     expect((await ask('cycles')).cycles).toMatchObject([{ nodes: [CART, REFUND, CHECKOUT, CART] }]);
-    expect((await ask('health')).checks).toContainEqual(expect.objectContaining({ id: 'dependency_cycles', status: 'fail' }));
+    expect((await ask('health')).checks).toContainEqual(
+      expect.objectContaining({ id: 'dependency_cycles', status: 'fail' }),
+    );
     expect((await ask('health', { dependencyTypes: ['relates'] })).status).toBe('healthy');
     expect((await ask('agent_brief')).readiness.status).toBe('needs_attention');
     expect((await ask('workspace_brief')).nextActions[0].kind).toBe('break_dependency_cycle');

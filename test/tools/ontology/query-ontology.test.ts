@@ -11,7 +11,9 @@ test('the listing is small, and has every argument of every operation with its t
   expect(bytesOf(listing)).toBeLessThanOrEqual(3500);
   for (const { name, input } of OPERATIONS) {
     for (const [key, { type }] of Object.entries(jsonSchemaOf(input, DEFAULT_VOCABULARY).properties)) {
-      expect(listing.inputSchema.properties[key].type, `${name} ${key}`).toBe(type === 'integer' ? 'number' : type);
+      expect(listing.inputSchema.properties[key].type, `${name} ${key}`).toBe(
+        type === 'integer' ? 'number' : type,
+      );
     }
   }
 });
@@ -19,7 +21,9 @@ test('the listing is small, and has every argument of every operation with its t
 test('help lists the operations, and explains one', async () => {
   const { ask, refuse } = ontologyOf({});
   const { operations } = await ask('help');
-  expect(Object.keys(operations)).toEqual(expect.arrayContaining(['path(from, to)', 'query_plan(targetOperation)', 'health']));
+  expect(Object.keys(operations)).toEqual(
+    expect.arrayContaining(['path(from, to)', 'query_plan(targetOperation)', 'health']),
+  );
   expect((await ask('help', { targetOperation: 'impact' })).arguments).toMatchObject({
     required: ['slug'],
     properties: { depth: { default: 2, maximum: 20 }, direction: { default: 'incoming' } },
@@ -34,19 +38,33 @@ test("arguments are checked against the operation's own schema", async () => {
   expect((await refuse('subgraph', { slug: 'cart', seed: 'shop' })).error).toContain('not both');
   expect((await refuse('impact', { slug: 'cart', depth: 21 })).valueName).toBe('depth');
   expect((await refuse('impact', { slug: 'cart', types: ['depend_on'] })).suggestion).toBe('depends_on');
-  expect(await refuse('impact', { slug: 'carts' })).toMatchObject({ errorCode: 'not_found', missingSlug: 'carts' });
-  expect(await refuse('overview', { slug: 'cart' })).toMatchObject({ errorCode: 'unknown_argument', allowedArguments: ['limit'] });
+  expect(await refuse('impact', { slug: 'carts' })).toMatchObject({
+    errorCode: 'not_found',
+    missingSlug: 'carts',
+  });
+  expect(await refuse('overview', { slug: 'cart' })).toMatchObject({
+    errorCode: 'unknown_argument',
+    allowedArguments: ['limit'],
+  });
   expect((await ask('health', { limit: 5 })).ignoredArguments).toEqual(['limit']);
   expect((await ask('impact', { slug: 'cart', types: '["depends_on"]', from: null })).total).toBe(2);
 });
 
 test('query_plan gives a call that runs, and warns of a search that may not finish', async () => {
   const { ask, call, refuse } = ontologyOf(SHOP);
-  const { estimate, normalized, execution } = await ask('query_plan', { targetOperation: 'impact', slug: 'charge' });
+  const { estimate, normalized, execution } = await ask('query_plan', {
+    targetOperation: 'impact',
+    slug: 'charge',
+  });
   expect(estimate).toMatchObject({ costClass: 'low', nodesAtMost: 3, edgesAtMost: 2 });
   expect(normalized).toMatchObject({ slug: 'capabilities/charge', depth: 2 });
   expect((await call(execution.call.tool, execution.call.args)).total).toBe(2);
-  const wide = await ask('query_plan', { targetOperation: 'all_paths', from: 'cart', to: 'charge', searchBudget: 3 });
+  const wide = await ask('query_plan', {
+    targetOperation: 'all_paths',
+    from: 'cart',
+    to: 'charge',
+    searchBudget: 3,
+  });
   expect([wide.execution.nextStep, wide.warnings.length]).toEqual(['narrow', 1]);
   expect((await refuse('query_plan')).error).toBe('targetOperation is required.');
 });
@@ -75,7 +93,13 @@ test('every default answer is small by its own paging, and the same after notes 
     const answers = {};
     for (const { name, input } of OPERATIONS.filter((each) => each.name !== 'meaning_repair_review')) {
       const args = Object.fromEntries(Object.entries(SOME_ARGUMENTS).filter(([key]) => key in input.shape));
-      const slug = { domain_profile: 'd0', project_scope: 'top', project_map: 'top', lineage: 'top', containment_tree: 'top' }[name];
+      const slug = {
+        domain_profile: 'd0',
+        project_scope: 'top',
+        project_map: 'top',
+        lineage: 'top',
+        containment_tree: 'top',
+      }[name];
       answers[name] = await ask(name, name === 'match_edges' ? {} : { ...args, slug: slug ?? args.slug });
     }
     return answers;
@@ -91,13 +115,22 @@ test('every default answer is small by its own paging, and the same after notes 
   write({ 'capabilities/c100.md': 'Gone.' });
   await vault.read();
   write({ 'capabilities/c100.md': text });
-  const timeless = (answers) => JSON.parse(JSON.stringify(answers, (key, value) => (/mtime/i.test(key) ? undefined : value)));
+  const timeless = (answers) =>
+    JSON.parse(JSON.stringify(answers, (key, value) => (/mtime/i.test(key) ? undefined : value)));
   expect(timeless(await askAll())).toEqual(timeless(before));
-}, 30_000);
+});
 
 test('an empty vault answers whatever names no node', async () => {
   const { ask } = ontologyOf({});
-  for (const name of ['health', 'workspace_brief', 'overview', 'centrality', 'communities', 'containment_tree', 'domain_matrix']) {
+  for (const name of [
+    'health',
+    'workspace_brief',
+    'overview',
+    'centrality',
+    'communities',
+    'containment_tree',
+    'domain_matrix',
+  ]) {
     expect(JSON.stringify(await ask(name)), name).toContain('"nodes":0');
   }
   expect((await ask('agent_brief')).readiness.status).toBe('needs_shape');

@@ -18,11 +18,13 @@ export const SHOP = {
   shop: 'title: Shop\ndomains: [domains/orders, domains/payments]\n',
   'domains/orders': 'title: Orders\ncapabilities: [capabilities/cart]\n',
   'domains/payments': 'title: Payments\n',
-  'capabilities/cart': 'title: Shopping cart\ndomain: domains/orders\nelements: [elements/session, src/cart.ts]\n',
+  'capabilities/cart':
+    'title: Shopping cart\ndomain: domains/orders\nelements: [elements/session, src/cart.ts]\n',
   'capabilities/checkout':
     'title: Checkout\ndomain: domains/orders\npath: src/checkout\ndependencies: [capabilities/cart, capabilities/charge]\nrelation_notes: { capabilities/charge: Takes the money }\n',
   'capabilities/charge': 'title: Charge\ndomain: domains/payments\nelements: [elements/gateway]\n',
-  'capabilities/refund': 'title: Refund\ndomain: domains/payments\npath: src/refund\ndependencies: [capabilities/checkout]\n',
+  'capabilities/refund':
+    'title: Refund\ndomain: domains/payments\npath: src/refund\ndependencies: [capabilities/checkout]\n',
   'elements/session': 'title: Session\ndomain: domains/orders\n',
   'elements/gateway': 'title: Gateway\ndomain: domains/payments\n',
   'documents/policy': 'title: Policy\n',
