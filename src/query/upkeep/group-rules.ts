@@ -1,7 +1,8 @@
 // Upkeep that only shows in several notes together, and so cannot be kept per note.
+import type { Problem } from '../../model/problems.js';
 import { groupBy, quoteSome } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
-import { ruleBreakers, ruleProblems } from '../../graph/rules.js';
+import { allProblems } from '../../graph/validate.js';
 import type { Concept } from '../../graph/vertex.js';
 import { cyclicGroups } from '../traversal/components.js';
 import { toParents } from '../traversal/containment.js';
@@ -10,7 +11,7 @@ import { along, DEPENDENCY_TYPES, type Direction, type Next } from '../traversal
 import { dependencyCycleGroups, untilChanged } from '../whole-graph.js';
 import type { Finding } from './actions.js';
 import { looksLikeFile } from './file-titles.js';
-import { issueFinding } from './note-rules.js';
+import { issueFinding, saidOnce } from './note-rules.js';
 
 const toDependencies = along({ direction: 'outgoing', types: DEPENDENCY_TYPES });
 
@@ -65,14 +66,23 @@ function bulkSiblings({ concepts }: Graph): Finding[] {
     });
 }
 
-function brokenRules(graph: Graph): Finding[] {
-  return ruleBreakers(graph).flatMap((concept) =>
-    ruleProblems(graph, concept).map((problem) => issueFinding(concept, problem)),
+/** A rule may look at any node, and checking a link in prose takes a Markdown parse, so the queue has neither. */
+function isBeyondQueue({ code, place }: Problem): boolean {
+  return (
+    code === 'rule-violation' ||
+    code === 'broken-body-link' ||
+    (code === 'ambiguous-reference' && 'offset' in place)
+  );
+}
+
+function rulesAndLinks(graph: Graph): Finding[] {
+  return allProblems(graph).flatMap(({ vertex, problems }) =>
+    saidOnce(problems.filter(isBeyondQueue)).map((problem) => issueFinding(vertex, problem)),
   );
 }
 
 export const groupFindings = untilChanged((graph) => [
-  ...brokenRules(graph),
+  ...rulesAndLinks(graph),
   ...dependencyCycleGroups(graph).flatMap(cycleFinding),
   ...bulkSiblings(graph),
 ]);

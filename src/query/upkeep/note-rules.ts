@@ -37,12 +37,17 @@ function repairFor(graph: Graph, vertex: Vertex, { code, place }: Problem): Find
   return twin && repairOf([vertex, twin]);
 }
 
+/** The same message twice on one note would make two actions with one id. */
+export function saidOnce(problems: readonly Problem[]): readonly Problem[] {
+  return problems.length < 2 ? problems : [...new Map(problems.map((each) => [each.message, each])).values()];
+}
+
 export function issueFinding({ slug }: Vertex, { code, message }: Problem): Finding {
   return { kind: 'inspect_compile_issue', slug, detail: message, reason: `${code}: ${message}` };
 }
 
 function compileIssues(graph: Graph, vertex: Vertex, lacksParent: boolean): Finding[] {
-  return graphProblems(graph, vertex)
+  return saidOnce(graphProblems(graph, vertex))
     .filter(({ code }) => !COVERED_ELSEWHERE.has(code) && !(lacksParent && code === 'missing-expected-field'))
     .map((problem) => ({
       ...issueFinding(vertex, problem),

@@ -221,6 +221,11 @@ test('the cursor pages through the plan, and ids outlive other changes', async (
   expect((await refuse('maintenance_plan', { kinds: ['empty_domains'] })).suggestion).toBe('empty_domain');
 });
 
+test('a broken link in prose is one action, however often it stands there', async () => {
+  const { actions } = await ontologyOf({ top: ['', '[[gone]] and [[gone]]\n'] }).ask('maintenance_plan');
+  expect(actions).toMatchObject([{ reason: expect.stringContaining('broken-body-link') }]);
+});
+
 test('growth_plan groups what is missing, and guesses at misspelt names', async () => {
   const plan = await ontologyOf({ ...SHOP, 'documents/policy': 'describes: [chekout]\n' }).ask('growth_plan');
   expect(plan.summary).toMatchObject({ externalElementRefs: 1, danglingReferences: 1, totalActions: 2 });
