@@ -4,7 +4,7 @@ import { requireConcept } from '../../graph/lookup.js';
 import { type Branch, type Forest, treeBelow, wholeForest } from '../../query/traversal/tree.js';
 import type { Check, Verdict } from '../../tools/ontology/operations/health.js';
 import { wholeNumber } from '../options.js';
-import { oneLine, table, warningLines } from '../render.js';
+import { oneLine, warningLines } from '../render.js';
 import { type Line, type Session, type Style, styled } from '../session.js';
 
 interface Twig {
@@ -89,20 +89,14 @@ const COMMANDS: Record<string, string> = {
   components: 'ontovault tree --orphans',
 };
 
+function checkLine({ id, status, count, message }: Check): Line {
+  const command = count > 0 && COMMANDS[id] ? `  ${COMMANDS[id]}` : '';
+  return [styled(STATUS_STYLES[status], status), `  ${message.replace(/\..*/, '')}`, styled('dim', command)];
+}
+
 function healthLines({ status, checks, summary, dependencyCycles }: Health): Line[] {
-  const details = table(
-    checks.map(({ id, count, message }) => [
-      message.replace(/\..*/, ''),
-      count > 0 ? (COMMANDS[id] ?? '') : '',
-    ]),
-    [undefined, 'dim'],
-  );
   return [
-    ...checks.map((check, i): Line => [
-      styled(STATUS_STYLES[check.status], check.status),
-      '  ',
-      ...[details[i] ?? ''].flat(),
-    ]),
+    ...checks.map(checkLine),
     ...dependencyCycles.cycles.map(({ nodes }) => `cycle: ${nodes.join(' → ')}`),
     `${plural(summary.nodes, 'node')}, ${plural(summary.edges, 'edge')}: ${status.replace('_', ' ')}`,
   ];

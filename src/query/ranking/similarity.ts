@@ -49,7 +49,9 @@ function neighboursOf(concept: Concept | undefined, follow: Follow): Set<Concept
   const found = new Set<Concept>();
   if (!concept) return found;
   const domain = declaredDomain(concept);
-  eachNeighbour(concept, follow, (other) => void (other !== domain && other !== concept && found.add(other)));
+  eachNeighbour(concept, follow, (other) => {
+    if (other !== domain && other !== concept) found.add(other);
+  });
   return found;
 }
 

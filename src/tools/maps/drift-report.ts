@@ -5,6 +5,7 @@ import { type Drift, findDrift, shortId } from '../../code/drift/drift.js';
 import type { Stale } from '../../code/drift/stale.js';
 import { findPathDrift, type PathClaim } from '../../code/path-drift.js';
 import type { Finding } from '../../query/upkeep/actions.js';
+import { isEditable } from '../../query/upkeep/editable.js';
 import { pageOf } from '../budget.js';
 import { refOf } from '../rows.js';
 import type { Answer, Deps } from '../tool.js';
@@ -77,7 +78,7 @@ export function driftAnswer(drift: Drift, { limit, staleOffset, unownedOffset }:
   };
 }
 
-function missingFinding({ concept: { slug }, path }: PathClaim, place: string | undefined): Finding {
+function missingFinding({ concept: { slug, note }, path }: PathClaim, place: string | undefined): Finding {
   const finding = { kind: 'repair_source_path', slug, detail: path } as const;
   if (place === undefined)
     return { ...finding, reason: `${quote(path)} is not in the repository. Correct or remove it.` };
@@ -85,7 +86,11 @@ function missingFinding({ concept: { slug }, path }: PathClaim, place: string | 
     tool: 'repair_vault',
     args: { slugs: [slug], confirm: true },
   });
-  return { ...finding, reason: `${quote(path)} has moved to ${quote(place)}.`, propose };
+  return {
+    ...finding,
+    reason: `${quote(path)} has moved to ${quote(place)}.`,
+    propose: isEditable(note) ? propose : undefined,
+  };
 }
 
 export function changeSummary({ changedExports, lineShare, commits }: Stale): string {
