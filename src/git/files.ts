@@ -3,7 +3,7 @@ import { VaultError } from '../model/errors.js';
 import { compareText, unique } from '../model/values.js';
 import type { Repository } from './repository.js';
 import type { CommitId } from './revisions.js';
-import { joinZ, splitZ } from './run.js';
+import { splitZ } from './run.js';
 
 /** What the next commit would hold. */
 export const INDEX = Symbol('index');
@@ -30,15 +30,6 @@ export async function listWorkingFiles(
   const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...paths];
   const listed = splitZ(await repository.run(args));
   return unique(listed.filter((path) => !path.endsWith('/'))).sort(compareText);
-}
-
-/** Those of these files that are untracked and ignored. */
-export async function ignoredAmong(repository: Repository, paths: readonly string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  // These two options print a record for every path, and spare us simple-git's wait after a silent command.
-  const args = ['check-ignore', '-z', '--stdin', '--verbose', '--non-matching'];
-  const fields = splitZ((await repository.attempt(args, { input: joinZ(paths) })).stdout.toString());
-  return fields.filter((_, at) => at % 4 === 3 && /^[^!]/.test(fields[at - 1] ?? ''));
 }
 
 /** Stands for the time before the first commit. */

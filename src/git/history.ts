@@ -125,10 +125,12 @@ function rowsOf(versions: readonly Version[]): ConceptCommit[] {
   return [...groupBy(versions, ({ commit }) => commit)].map(([commit, own]) => {
     const slugWith = (...letters: string[]): Slug | undefined =>
       own.find(({ status }) => letters.includes(status))?.note.slug;
+    // --no-abbrev, which the blob ids need, leaves the short hash long too.
+    const row = { ...commit, shortHash: commit.hash.slice(0, 8) };
     const [added, changed, removed] = [slugWith('A'), slugWith('M', 'T'), slugWith('D')];
-    if (added && removed) return { ...commit, slug: added, change: 'renamed', from: removed };
+    if (added && removed) return { ...row, slug: added, change: 'renamed', from: removed };
     const slug = changed ?? added ?? removed ?? '';
-    return { ...commit, slug, change: changed ? 'changed' : added ? 'added' : 'removed' };
+    return { ...row, slug, change: changed ? 'changed' : added ? 'added' : 'removed' };
   });
 }
 

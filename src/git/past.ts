@@ -1,11 +1,12 @@
 // One graph that moves from revision to revision by the notes that differ, so that a nearby one costs little.
+import { posix } from 'node:path';
 import { pathOfSlug, type Slug } from '../model/slug.js';
 import { type Changes, Graph } from '../graph/graph.js';
 import { graphHash } from '../graph/hash.js';
 import { faultOf, type Note } from '../notes/note.js';
 import { diffChanges, type OntologyDiff } from '../query/diff/diff.js';
 import type { Vault } from '../vault/vault.js';
-import { changedBlobs, emptyTree, ignoredAmong, type Tree } from './files.js';
+import { changedBlobs, emptyTree, listWorkingFiles, type Tree } from './files.js';
 import { bySlugIn, readNotes } from './graph-at.js';
 import type { Repository } from './repository.js';
 
@@ -57,16 +58,24 @@ export class Past {
 
   private async moveTo(repository: Repository, tree: Tree): Promise<void> {
     const { vocabulary } = this.vault.roots.config;
-    if (vocabulary !== this.graph.vocabulary) {
-      [this.graph, this.tree, this.cachedChars] = [new Graph(vocabulary), undefined, 0];
-      this.cache.clear();
-    }
+    if (vocabulary !== this.graph.vocabulary) this.forget();
     if (tree === this.tree) return;
-    // Git may have pruned the last revision since it was read.
-    if (this.tree && !(await repository.ask(['cat-file', '-t', this.tree])))
-      [this.graph, this.tree] = [new Graph(this.graph.vocabulary), undefined];
-    this.graph.update(await this.changes(repository, this.tree ?? (await emptyTree(repository)), tree));
-    this.tree = tree;
+    try {
+      this.graph.update(await this.changes(repository, this.tree ?? (await emptyTree(repository)), tree));
+      this.tree = tree;
+    } catch (error) {
+      // Git may have pruned the revision that the graph is at.
+      if (!this.tree || (await repository.ask(['cat-file', '-t', this.tree]))) throw error;
+      this.forget();
+      await this.moveTo(repository, tree);
+    }
+  }
+
+  private forget(): void {
+    this.graph = new Graph(this.vault.roots.config.vocabulary);
+    this.tree = undefined;
+    this.cache.clear();
+    this.cachedChars = 0;
   }
 
   private async changes(repository: Repository, from: Tree, to: Tree): Promise<Changes> {
@@ -88,22 +97,24 @@ export class Past {
     return changes;
   }
 
-  /** A note that git ignores is no part of any revision, so it is left out. */
+  /** A note that git ignores, or that lies in a submodule, is no part of any revision, so it is left out. */
   private async uncommitted(repository: Repository): Promise<Changes> {
     const live = await this.vault.read();
     const changes = new Map<Slug, Note | undefined>();
-    const untracked = new Map<string, Slug>();
-    const prefix = `${repository.pathOf(this.vault.roots.vault)}/`;
+    const added: Slug[] = [];
     for (const { slug, note } of live.notes) {
       const old = this.graph.get(slug);
       if (old?.note.text === note.text && faultOf(old.note)?.code === faultOf(note)?.code) continue;
       // macOS gives names in another Unicode form than git stores.
       changes.set(old?.slug ?? slug, old ? { ...note, slug: old.slug } : note);
-      if (!old) untracked.set(prefix + pathOfSlug(slug), slug);
+      if (!old) added.push(slug);
     }
     for (const { slug } of this.graph.notes) if (!live.get(slug)) changes.set(slug, undefined);
-    for (const path of await ignoredAmong(repository, [...untracked.keys()]))
-      changes.delete(untracked.get(path) as Slug);
+    if (added.length === 0) return changes;
+    const folder = repository.pathOf(this.vault.roots.vault);
+    const known = new Set((await listWorkingFiles(repository, [folder])).map((path) => path.normalize()));
+    for (const slug of added)
+      if (!known.has(posix.join(folder, pathOfSlug(slug)).normalize())) changes.delete(slug);
     return changes;
   }
 

@@ -62,8 +62,10 @@ export async function resolveRange(repository: Repository, base: string, head?: 
   if (dots && head !== undefined)
     throw new VaultError('invalid_arguments', `${quote(base)} names both ends already. Leave out head.`);
   const names = dots ? ([from || 'HEAD', to || 'HEAD'] as const) : ([base, head] as const);
-  const first = await resolveCommit(repository, names[0]);
-  const second = names[1] === undefined ? undefined : await resolveCommit(repository, names[1]);
+  const [first, second] = await Promise.all([
+    resolveCommit(repository, names[0]),
+    names[1] === undefined ? undefined : resolveCommit(repository, names[1]),
+  ]);
   if (dots !== '...' || !second) return { base: first, head: second };
   const shared = await repository.ask(['merge-base', first, second]);
   if (shared) return { base: shared as CommitId, head: second };

@@ -129,6 +129,7 @@ test('a work tree and a submodule each get their own commit', async () => {
     expect(await confirm(vault)).toMatchObject({ repoRoot: each.root, subject: 'Remove a' });
     expect([committed(each), each.git('status', '-z')]).toEqual([['v/a.md'], '']);
   }
+  expect((await vaultIn(outer, '.').call('diff_ontology')).added).toEqual([]);
   expect([repo, outer].map((each) => each.git('log', '--format=%s'))).toEqual(['Start', 'Start']);
 });
 

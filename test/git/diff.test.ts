@@ -163,7 +163,7 @@ test('history follows one concept by uid, and not whatever had its slug', async 
     historyComplete: false,
   });
   expect((await cli(repo.root, ['--vault=v', 'history', '[w]*', '--limit=2'])).out).toMatch(
-    /renamed from -소원 list +Rewrite\nThere are older/,
+    /\n\w{8} .*renamed from -소원 list +Rewrite\nThere are older/,
   );
   const shallow = vaultIn(cloneOf(repo, '--depth=1'), 'v');
   expect(await shallow.call('git_history')).toMatchObject({
@@ -210,4 +210,25 @@ test('a new concept can close a cycle through an entry that dangled, and a new r
     relationsAdded: [{ from: 'b' }],
     changed: [{ fields: ['relation_notes'] }],
   });
+});
+
+test("a relation that a merge left behind is the absorbed concept's", () => {
+  const b = `uid: ${uid(2)}\ntitle: B\n`;
+  const before = nodes({ a: `uid: ${uid(1)}\nrelates: [x]\n`, b });
+  const diff = diffOf(before, nodes({ b: `${b}merged_uids: [${uid(1)}]\n` }));
+  expect(diff).toMatchObject({ merged: [{ from: 'a' }], relationsRemoved: [{ from: 'a', to: 'x' }] });
+});
+
+test('the past is read again after git prunes it, and after the vocabulary changes', async () => {
+  const { call, repo } = shop();
+  const count = async (at) => (await call('compile_ontology', { summary: true, at })).edgeCount;
+  const before = await count('HEAD');
+  repo.commit(within('v', nodes({ gone: 'relates: [cart]\n' })));
+  expect(await count('HEAD')).toBe(before + 1);
+  repo.git('reset', '--hard', 'HEAD~1');
+  repo.git('reflog', 'expire', '--expire=now', '--all');
+  repo.git('prune');
+  expect(await count('HEAD')).toBe(before);
+  repo.write({ '.ontology-atlas/config.json': '{ "vault": "v", "relations": { "see": {} } }' });
+  expect(await count('HEAD')).toBe(before + 1);
 });

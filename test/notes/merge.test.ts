@@ -39,6 +39,7 @@ test.each([
   ['reasons', 'relation_notes: { a: "1" }\n', 'relation_notes: { a: "1", b: "fixes #2" }\n', 'relation_notes: { c: "3" }\n', 'relation_notes: { b: "fixes #2", c: "3" }\n'],
   ['the last reason and a new one', 'relation_notes: { a: "1" }\n', '', 'relation_notes: { a: "1", c: "3" }\n', 'relation_notes: { c: "3" }\n'],
   ['block text', 'd: |\n  a\n  b\n  c\n', 'd: |\n  A\n  b\n  c\n', 'd: |\n  a\n  b\n  C\n', 'd: |\n  A\n  b\n  C\n'],
+  ['two reviews', '', 'reviewed: a1\n', 'reviewed: b2\n', 'reviewed: a1\n'],
   ['two first uids', '', `uid: ${uid(2)}\n`, `uid: ${uid(1)}\n`, `uid: ${uid(1)}\nmerged_uids: [${uid(2)}]\n`],
 ])('merges %s', (_, base, ours, theirs, expected) => {
   expect(merge(note(base), note(ours), note(theirs))).toEqual({ text: note(expected), clean: true });

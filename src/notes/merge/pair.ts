@@ -100,6 +100,8 @@ function hostFirst(sides: Versions<Reading>): [Reading, Reading] {
 export function mergePair(key: string, texts: Versions<string>, origin: Origin): Piece {
   const side = changedSide(texts);
   if (side) return texts[side];
+  // Both reviews happened. With either mark, the worst outcome is that the note is called stale once more.
+  if (key === 'reviewed') return texts.ours || texts.theirs;
   const { base, ours, theirs } = mapVersions(texts, (text) => read(text, key, origin));
   const byLines = mergeLines(texts);
   const lineMerged = byLines.every(isSettled) ? [byLines.join('')] : [];

@@ -1,3 +1,4 @@
+import { compareText } from '../../model/values.js';
 import type { EdgeFacts, Facts } from './facts.js';
 import type { Identities } from './identity.js';
 
@@ -13,6 +14,8 @@ interface Declared {
   readonly from: string;
   readonly to: string;
   readonly edge: EdgeFacts;
+  /** The declaring concept in its own revision. */
+  readonly slug: string;
 }
 
 export interface RelationChanges {
@@ -27,7 +30,7 @@ function declared(concepts: readonly Facts[], follow: (slug: string) => string):
     edges.flatMap((edge) => {
       const [from, to] = [follow(slug), edge.target ? follow(edge.target) : edge.ref];
       // A relation between two concepts that were merged goes with the merge.
-      return from === to && edge.target !== slug ? [] : { from, to, edge };
+      return from === to && edge.target !== slug ? [] : { from, to, edge, slug };
     }),
   );
 }
@@ -36,7 +39,7 @@ const byEnds = ({ from, to, edge }: Declared): string => JSON.stringify([from, e
 const byText = ({ from, edge }: Declared): string => JSON.stringify([from, edge.via, edge.ref]);
 
 /** An entry whose target came or went is still the same entry. The rows of concepts and problems tell of that. */
-function missingFrom(others: readonly Declared[], relations: readonly Declared[]): RelationRow[] {
+function missingFrom(others: readonly Declared[], relations: readonly Declared[]): Declared[] {
   const ends = new Set(others.map(byEnds));
   const texts = new Map(others.map((other) => [byText(other), other]));
   const isThere = (relation: Declared): boolean => {
@@ -44,16 +47,17 @@ function missingFrom(others: readonly Declared[], relations: readonly Declared[]
     return ends.has(byEnds(relation)) || (twin !== undefined && !(twin.edge.target && relation.edge.target));
   };
   const missing = new Map(relations.filter((each) => !isThere(each)).map((each) => [byEnds(each), each]));
-  return [...missing.keys()].sort().map((key) => {
-    const { from, to, edge } = missing.get(key) as Declared;
-    return { from, to, via: edge.via, rationale: edge.rationale };
-  });
+  return [...missing].sort(([a], [b]) => compareText(a, b)).map(([, relation]) => relation);
+}
+
+function rowOf(from: string, { to, edge }: Declared): RelationRow {
+  return { from, to, via: edge.via, rationale: edge.rationale };
 }
 
 export function relationChanges(
   before: readonly Facts[],
   after: readonly Facts[],
-  { follow }: Identities,
+  { follow, merged }: Identities,
 ): RelationChanges {
   const [was, now] = [declared(before, follow), declared(after, (slug) => slug)];
   const ends = new Set(was.map(byEnds));
@@ -61,9 +65,13 @@ export function relationChanges(
   const reworded = now.filter(
     (each) => ends.has(byEnds(each)) && !reasons.has(byEnds(each) + each.edge.rationale),
   );
+  // A relation that a merge left behind was never the survivor's.
+  const absorbed = new Set<string>(merged.map(([{ slug }]) => slug));
   return {
-    added: missingFrom(was, now),
-    removed: missingFrom(now, was),
+    added: missingFrom(was, now).map((relation) => rowOf(relation.from, relation)),
+    removed: missingFrom(now, was).map((each) =>
+      rowOf(absorbed.has(each.slug) ? each.slug : each.from, each),
+    ),
     reworded: new Set(reworded.map(({ from }) => from)),
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { VaultError } from '../../model/errors.js';
+import { messageOf, VaultError } from '../../model/errors.js';
 import { countsOf } from '../../query/diff/diff.js';
 import { unlessEmpty } from '../../model/values.js';
 import {
@@ -111,9 +111,19 @@ function snapshot(args: Args, { vault, signal }: Deps, repository: Repository): 
       checkpoint,
       subject,
     );
-    await writeCommitted(vault, repository, checkpoint.generated);
+    // The commit stands, so trouble from here on must not look like its failure.
+    await writeCommitted(vault, repository, checkpoint.generated).catch((error: unknown) =>
+      warnings.push(messageOf(error)),
+    );
     const previousHead = checkpoint.status.head ?? null;
-    return { ...done, committed: true, previousHead, commitHash: commit, commitSummary: summary };
+    return {
+      ...done,
+      committed: true,
+      previousHead,
+      commitHash: commit,
+      commitSummary: summary,
+      warnings: unlessEmpty(warnings),
+    };
   });
 }
 
