@@ -16,7 +16,7 @@ export type Collection = Span & CollectionParts;
 
 /** A list item, or a key with its value. */
 export interface Item extends Span {
-  /** Where the item's line starts, before indentation and dash. */
+  /** Where the item's line starts, before indentation and dash. In a flow collection, where the item does. */
   readonly lineStart: number;
   readonly key?: Span & { readonly name: string; readonly afterColon: number };
   readonly value: Value;
@@ -30,7 +30,11 @@ function emptyAt(offset: number): Value {
   return { type: 'empty', start: offset, end: offset };
 }
 
-function pairItem(source: string, pair: Pair<ParsedNode, ParsedNode | null>): Item {
+function pairItem(
+  source: string,
+  pair: Pair<ParsedNode, ParsedNode | null>,
+  lineStartAt: (offset: number) => number,
+): Item {
   const [start, end] = pair.key.range;
   const afterColon = end + (/^[ \t]*:/.exec(source.slice(end, end + 80))?.[0].length ?? 0);
   const value = valueOf(source, pair.value, afterColon);
@@ -38,21 +42,24 @@ function pairItem(source: string, pair: Pair<ParsedNode, ParsedNode | null>): It
   return {
     start,
     end: value.end,
-    lineStart: startOfLine(source, start),
+    lineStart: lineStartAt(start),
     key: { name, start, end, afterColon },
     value,
   };
 }
 
 function itemsOf(source: string, node: ParsedNode): Item[] {
-  if (isMap(node)) return node.items.map((pair) => pairItem(source, pair));
+  // A flow collection may be one long line, and seeking its start from every item would be quadratic.
+  const lineStartAt = (offset: number): number =>
+    'flow' in node && node.flow ? offset : startOfLine(source, offset);
+  if (isMap(node)) return node.items.map((pair) => pairItem(source, pair, lineStartAt));
   if (!isSeq(node)) return [];
   const tokens = node.srcToken?.type === 'block-seq' ? node.srcToken.items : [];
   const dashes = tokens.flatMap((item) => item.start.filter((token) => token.type === 'seq-item-ind'));
   return node.items.map((item, i) => {
     const dash = dashes[i]?.offset ?? item.range[0];
     const value = valueOf(source, item, dash + 1);
-    return { start: value.start, end: value.end, lineStart: startOfLine(source, dash), value };
+    return { start: value.start, end: value.end, lineStart: lineStartAt(dash), value };
   });
 }
 
