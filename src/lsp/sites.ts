@@ -62,19 +62,22 @@ export const sitesOf = perNote((note: Note): readonly Site[] => {
   ].sort((a, b) => a.start - b.start);
 });
 
+const LONGEST_LINK = 1000;
+
 /** A wikilink can be pointed at anywhere between its brackets, and a Markdown link on its label too. */
 function reachOf({ text }: Note, site: Site): Span {
   if (!site.link) return site;
   const { form, opening } = site.link;
-  const after = text.slice(site.end, endOfLine(text, site.end));
+  const after = text.slice(site.end, site.end + LONGEST_LINK);
   if (form === 'wiki') return { start: opening, end: site.end + after.indexOf(']]') + 1 };
-  const label = /\[[^[\]\r\n]*$/.exec(text.slice(Math.max(0, opening - 500), opening))?.[0] ?? '';
+  const label = /\[[^[\]\r\n]*$/.exec(text.slice(Math.max(0, opening - LONGEST_LINK), opening))?.[0] ?? '';
   return { start: opening - label.length, end: site.end + Math.max(0, after.search(/[)\s]/)) };
 }
 
 export function siteAt(note: Note, offset: number): Site | undefined {
   const cursor = { start: offset, end: offset };
-  const sites = sitesOf(note);
+  const near = { start: offset - LONGEST_LINK, end: offset + LONGEST_LINK };
+  const sites = sitesOf(note).filter((site) => touches(site, near));
   return (
     sites.find((site) => touches(site, cursor)) ?? sites.find((site) => touches(reachOf(note, site), cursor))
   );
@@ -85,12 +88,20 @@ export function targetsOf(graph: Graph, from: Vertex, { name, link }: Site): rea
   return link ? resolveLink(graph, from.slug, link).matches : graph.resolve(name, 'nodes');
 }
 
+/** A link by its offset, and a frontmatter name by its key and text. Of two alike, the first. */
+const sitesByPlace = perNote(
+  (note: Note): ReadonlyMap<string | number, Site> =>
+    new Map(
+      sitesOf(note)
+        .toReversed()
+        .map((site) => [site.link ? site.start : `${site.key}\n${site.name}`, site]),
+    ),
+);
+
 /** The name that a problem is about, if it is about one. */
 export function siteOfPlace(note: Note, place: Place): Site | undefined {
-  if ('offset' in place) return sitesOf(note).find(({ link, start }) => link && start === place.offset);
-  return place.value === undefined
-    ? undefined
-    : sitesOf(note).find(({ key, name }) => key === place.key && name === place.value);
+  if ('offset' in place) return sitesByPlace(note).get(place.offset);
+  return place.value === undefined ? undefined : sitesByPlace(note).get(`${place.key}\n${place.value}`);
 }
 
 /** What to underline for a problem. One that has only a point gets the rest of its line. */

@@ -159,6 +159,13 @@ describe('get_context', () => {
     expect(context).toBe('## `elements/a` "A\\n## B"\n> x ## C\n- Source: "`p`"');
   });
 
+  it('does not say a passage twice in a note with decomposed letters', async () => {
+    const { call } = vaultOf(nodes({ 'elements/a': ['title: A\n', '환불을 합니다.\n'.normalize('NFD')] }));
+    expect((await call('get_context', { task: '환불' })).context).toBe(
+      '## `elements/a` "A"\n> 환불을 합니다.',
+    );
+  });
+
   it('refuses an empty request and an unknown slug', async () => {
     const { fail } = vaultOf(SHOP);
     expect((await fail('get_context', { task: ' ' })).errorCode).toBe('invalid_arguments');

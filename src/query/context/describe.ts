@@ -34,7 +34,7 @@ const LIMITS = {
 const PASSAGE_CHARS = 240;
 
 function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return text.normalize().replace(/\s+/g, ' ').trim();
 }
 
 function code(text: string): string {
@@ -50,7 +50,7 @@ function listLine(label: string, items: readonly string[], total: number): strin
 function summaryOf({ note }: Concept, limits: typeof LIMITS.full): string {
   const { description } = note.fields;
   const described = typeof description === 'string' ? oneLine(description) : '';
-  if (note.kind !== 'document') return shorten(described || firstParagraph(note), limits.summary);
+  if (note.kind !== 'document') return shorten(described || oneLine(firstParagraph(note)), limits.summary);
   const text = bodyOf(note).replace(/^# .*/, '');
   return shorten(oneLine(`${described} ${text.slice(0, 4 * limits.document)}`), limits.document);
 }
