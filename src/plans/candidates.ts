@@ -1,4 +1,5 @@
 // Concepts found in the code: which of them the vault has already, and adding the rest as drafts.
+import { VaultError } from '../model/errors.js';
 import { fold, tailOf } from '../model/slug.js';
 import { groupBy, unique } from '../model/values.js';
 import type { Graph } from '../graph/graph.js';
@@ -27,6 +28,7 @@ export interface Candidate {
 }
 
 export const LEAST_CONFIDENCE = 0.5;
+const MOST_DRAFTS = 2000;
 
 export type Standing = 'new' | 'existing' | 'ambiguous' | 'removed' | 'unsure';
 
@@ -141,7 +143,12 @@ export function addDrafts(draft: Draft, placed: readonly Placed[], agent: string
   };
   const listings: { parent: Concept; via: string; slug: string }[] = [];
 
-  for (const { candidate } of placed.filter(({ standing }) => standing === 'new')) {
+  const fresh = placed.filter(({ standing }) => standing === 'new');
+  if (fresh.length > MOST_DRAFTS) {
+    const message = `That would be ${fresh.length} drafts, and one run writes at most ${MOST_DRAFTS}. Lower the depth, or index one folder at a time.`;
+    throw new VaultError('invalid_arguments', message);
+  }
+  for (const { candidate } of fresh) {
     const { kind, title, definition, path } = candidate;
     const parent = nearestNode(candidate.parent);
     // Where someone moved the parent to another domain, its new parts follow.

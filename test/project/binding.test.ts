@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { repoOf } from '../support/git.js';
 import { nodes } from '../support/notes.js';
-import { tempFolder, writeFiles } from '../support/vault.js';
+import { openFolder, tempFolder, writeFiles } from '../support/vault.js';
 import { projectOf } from './support.js';
 
 const SOURCES = '.ontology-atlas/project-sources.json';
@@ -119,6 +119,19 @@ describe('connect_project_source', () => {
     await project.connect({ repair: true });
     expect(project.json(SOURCES).bindings).toMatchObject([other, { projectSlug: 'shop' }]);
     expect(project.read('.ontology-atlas/cache/damaged-project-sources.json')).toBe(damaged);
+  });
+
+  it('finds the nearest manifest when no repository is named', async () => {
+    const repo = tempFolder({ 'go.mod': 'module shop', ...nodes({ 'docs/vault/shop': '' }) });
+    const preview = await openFolder(join(repo, 'docs/vault'), { repo: null }).call(
+      'connect_project_source',
+      { projectSlug: 'shop' },
+    );
+    expect(preview).toMatchObject({
+      binding: { rootPath: repo, kind: 'folder' },
+      inference: { reason: 'ancestor_project_manifest' },
+      previewReceipt: { topGap: { id: 'source_role_evidence_missing' } },
+    });
   });
 
   it('takes only a project', async () => {

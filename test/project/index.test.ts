@@ -98,7 +98,7 @@ describe('ontovault index', () => {
   it("keeps the source's text as text", async () => {
     const description = '# a: [[b]] <i> "c" %%';
     const project = open({
-      'package.json': JSON.stringify({ name: 'con', description }),
+      'package.json': JSON.stringify({ name: 'con', description: `\x1b[32m${description}\0` }),
       'src/[id]/a.ts': '',
       'src/검색/a.ts': '',
     });
@@ -110,6 +110,20 @@ describe('ontovault index', () => {
       description.replace('[[', '[ ['),
     );
     expect((await project.call('validate_vault')).problems).toEqual([]);
+  });
+
+  it('drafts every command, leaves out deprecated code, and warns of a manifest that does not parse', async () => {
+    const files = ['commands/add.ts', 'commands/list.ts', 'deprecated/a.ts'].map((path) => [
+      `src/${path}`,
+      '',
+    ]);
+    const { out } = await open({ ...Object.fromEntries(files), 'package.json': '{,}' }).index();
+    expect(out.match(/(?:capabilities|elements)\/\S+/g)).toEqual([
+      'capabilities/commands',
+      'elements/add',
+      'elements/list',
+    ]);
+    expect(out).toContain('warning: package.json: does not parse');
   });
 
   it('takes a lower confidence, and refuses a bad one or a read-only vault', async () => {

@@ -11,6 +11,7 @@ import { runSurvey } from '../../tools/project/survey.js';
 import type { Deps } from '../../tools/tool.js';
 import type { Change } from '../changing.js';
 import { wholeNumber } from '../options.js';
+import { progressOn } from '../progress.js';
 import { table, warningLines } from '../render.js';
 import { type Line, type Session, styled } from '../session.js';
 
@@ -68,23 +69,12 @@ function leftOutLines(placed: readonly Placed[], { skipped }: Survey): Line[] {
   ];
 }
 
-const QUIET_MS = 2000;
-
-function slowScanReport(session: Session): Deps['progress'] {
-  let lastAt = Date.now();
-  return (done, total, message) => {
-    if (Date.now() - lastAt < QUIET_MS) return;
-    lastAt = Date.now();
-    session.warn(`${message}: ${done} of ${total}`);
-  };
-}
-
 async function index(session: Session, folder: string | undefined, options: IndexOptions): Promise<void> {
   const { vault, terminal } = session;
   const rootPath = folder === undefined ? undefined : resolve(terminal.cwd, folder);
   const given = { rootPath, maxDepth: options.depth, ignore: options.ignore, maxFiles: MOST_FILES };
   const args = parseArguments(indexInput, given, { toolName: 'index' });
-  const deps: Deps = { vault, tools: toolsFor(vault), agent: 'cli', progress: slowScanReport(session) };
+  const deps: Deps = { vault, tools: toolsFor(vault), agent: 'cli', progress: progressOn(terminal.stderr) };
   const survey = await runSurvey(deps, args);
   const where = session.displayPath(vault.roots.vault);
   const count = (placed: readonly Placed[]): number =>

@@ -1,4 +1,5 @@
 // From a repository's files to a first ontology: a project, its domains, capabilities and elements.
+import { stripVTControlCharacters } from 'node:util';
 import { folderOf, tailOf } from '../../model/slug.js';
 import { compareText } from '../../model/values.js';
 import type { Candidate } from '../../plans/candidates.js';
@@ -7,8 +8,8 @@ import { readmeDomains } from './domains.js';
 import { type Package, packagesOf } from './folders.js';
 import { isPythonPackage, type Layout, layoutOf } from './layout.js';
 import type { Manifest } from './manifests.js';
-import { matchKey, nameAll, titleOf, titlesLike } from './names.js';
-import { type Part, partsOf, type Reach } from './parts.js';
+import { DECLARED_CONFIDENCE, matchKey, nameAll, titleOf, titlesLike } from './names.js';
+import { largest, type Part, partsOf, type Reach } from './parts.js';
 import { type Readme, readmeOf, readmeSummary } from './readme/readme.js';
 import { roleDomains } from './roles.js';
 import type { Description, Sources } from './sources.js';
@@ -25,6 +26,7 @@ export interface Analysis {
 const FEWEST_DOMAIN_PARTS = 3;
 /** In a workspace with more members, notes on their insides would bury the outline. */
 const MOST_OPENED_MEMBERS = 30;
+const MOST_MEMBERS = 500;
 
 function declaredName({ manifests }: Package): string | undefined {
   return manifests.find(({ name }) => name !== undefined)?.name;
@@ -85,7 +87,7 @@ function memberPart(reach: Reach, member: Package): Part {
     path: tree.path,
     description: packageDescription(sources, member, layout) ?? folderFacts(tree),
     basis: `a workspace member, by its ${tailOf(member.manifests[0]?.path ?? '')}`,
-    confidence: 0.85,
+    confidence: DECLARED_CONFIDENCE,
     group: folderOf(tree.path) === 'apps' || folderOf(tree.path).endsWith('/apps') ? 'apps' : 'workspace',
     children: [],
   };
@@ -108,7 +110,7 @@ function pythonPackages(sources: Sources, { roots }: Layout): Part[] {
       path: folder.path,
       description: folderDescription(sources, folder) ?? folderFacts(folder),
       basis: 'a root Python package',
-      confidence: 0.85,
+      confidence: DECLARED_CONFIDENCE,
       children: [],
     }));
 }
@@ -117,9 +119,12 @@ function descendantsOf(part: Part): Part[] {
   return [part, ...part.children.flatMap(descendantsOf)];
 }
 
-/** In frontmatter `[[` opens a wikilink, and nothing escapes it. */
-function unlinked(text: string): string {
-  return text.replace(/\[(?=\[)/g, '[ ');
+/** Without what a note cannot hold, and without `[[`, which in frontmatter opens a wikilink that nothing escapes. */
+function plainText(text: string): string {
+  return stripVTControlCharacters(text.toWellFormed())
+    .replace(/\p{Cc}+/gu, ' ')
+    .replace(/\[(?=\[)/g, '[ ')
+    .trim();
 }
 
 function candidatesOf(project: Part): Candidate[] {
@@ -136,8 +141,8 @@ function candidatesOf(project: Part): Candidate[] {
     const candidate = {
       slug: slugOf(part),
       kind,
-      title: unlinked(names.get(part)?.title ?? part.title),
-      definition: unlinked(text),
+      title: plainText(names.get(part)?.title ?? part.title),
+      definition: plainText(text),
       path,
       domain: domain && slugOf(domain),
       parent: parent && slugOf(parent),
@@ -168,7 +173,9 @@ export function analyze(sources: Sources, maxDepth: number): Analysis {
     ...reach,
     maxDepth: members.length > MOST_OPENED_MEMBERS ? 0 : Math.max(0, maxDepth - 1),
   };
-  const memberParts = members.map((member) => memberPart(memberReach, member));
+  const memberParts = largest(reach, members, MOST_MEMBERS, ({ tree }) => tree).map((member) =>
+    memberPart(memberReach, member),
+  );
   const python = pythonPackages(sources, layout);
   const parts = [
     ...partsOf(reach, layout),

@@ -20,7 +20,8 @@ export function wordsOf(name: string): string[] {
 
 /** The form in which "Payments" and `payment`, or "Link extractors" and `linkextractors`, are equal. */
 export function matchKey(name: string): string {
-  return stemmer(wordsOf(name).join(''));
+  // The stemmer takes quadratic time, and no name is this long.
+  return stemmer(wordsOf(name.slice(0, 100)).join(''));
 }
 
 /** `user-profile` becomes "User profile". An identifier in mixed case stays as its readers know it. */
@@ -65,8 +66,12 @@ const FOLDERS: Record<string, string | undefined> = {
   element: 'elements/',
 };
 
+/** That of a package, which a manifest or the language itself declares. */
+export const DECLARED_CONFIDENCE = 0.85;
+
 function claimOf({ kind, confidence }: Named): number {
-  return (confidence >= LEAST_CONFIDENCE ? 2 : 0) + Number(kind === 'capability');
+  if (confidence < LEAST_CONFIDENCE) return 0;
+  return confidence >= DECLARED_CONFIDENCE ? 3 : kind === 'capability' ? 2 : 1;
 }
 
 /**

@@ -31,6 +31,7 @@ const MOST_MODULES = 100;
 const MOST_SUBFOLDERS = 12;
 const MOST_LOOSE_FILES = 12;
 const MOST_FILES_IN_MODULE = 6;
+const COMMAND_FILE = /(?:^|\/)(?:commands\/|cmd_)[^/]+$/;
 
 /** Authors document what they hold to be a concept, so their words count for more than a name alone. */
 function confidenceOf(base: number, own: Description | undefined): number {
@@ -58,12 +59,12 @@ function filePart(reach: Reach, file: CodeFile): Part {
     path: file.path,
     description: own ?? fileFacts(file),
     basis: file.importers > 0 ? `a key file, imported by ${plural(file.importers, 'other')}` : 'a key file',
-    confidence: own || file.exports.length + file.importers > 0 ? confidenceOf(0.5, own) : 0.4,
+    confidence: own || COMMAND_FILE.test(file.path) || file.exports.length > 0 ? confidenceOf(0.5, own) : 0.4,
     children: [],
   };
 }
 
-function largest<T>(
+export function largest<T>(
   { sources }: Reach,
   items: readonly T[],
   most: number,
@@ -82,13 +83,18 @@ function ownFiles(files: readonly CodeFile[], folders: readonly Folder[]): CodeF
   return files.filter(({ path }) => !names.has(stemOf(path)));
 }
 
-/** Inside a module a file earns a note only if it is among the weightiest, and its authors say what it is for. */
+/** Inside a module a file earns a note only if it is among the weightiest, and its authors say what it is for. A command needs no such words. */
 function documentedFiles(reach: Reach, folder: Folder): Part[] {
   if (folder.files.filter((file) => !isEntryFile(file)).length < 2) return [];
-  return keyFiles(ownFiles(folder.files, [folder, ...folder.folders]), MOST_FILES_IN_MODULE + 2)
-    .filter((file) => fileDescription(reach.sources, file))
-    .slice(0, MOST_FILES_IN_MODULE)
-    .map((file) => filePart(reach, file));
+  const files = ownFiles(folder.files, [folder, ...folder.folders]);
+  const commands = files.filter(({ path }) => COMMAND_FILE.test(path));
+  const chosen =
+    commands.length > 1
+      ? keyFiles(commands, MOST_LOOSE_FILES)
+      : keyFiles(files, MOST_FILES_IN_MODULE + 2)
+          .filter((file) => fileDescription(reach.sources, file))
+          .slice(0, MOST_FILES_IN_MODULE);
+  return chosen.map((file) => filePart(reach, file));
 }
 
 function folderPart(reach: Reach, folder: Folder, kind: Part['kind'], depth: number): Part {
@@ -126,8 +132,8 @@ function entryParts(reach: Reach, { name, files }: Folder): Part[] {
 }
 
 function modulePart(reach: Reach, { folder, group, isPart, isOutlying }: Module): Part {
-  if (isOutlying) {
-    const basis = 'a folder beside the source root';
+  if (isOutlying || /^(?:deprecated|legacy|obsolete)$/i.test(folder.name)) {
+    const basis = isOutlying ? 'a folder beside the source root' : 'a folder of code that is on its way out';
     return { ...folderPart(reach, folder, 'capability', reach.maxDepth), basis, confidence: 0.4 };
   }
   const part = { ...folderPart(reach, folder, isPart ? 'element' : 'capability', 1), group };

@@ -1,6 +1,6 @@
 // A fingerprint of the code in a folder. It follows content alone: a commit, or an edit of the vault, leaves it as it is.
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { systemCode } from '../../model/errors.js';
@@ -31,8 +31,16 @@ export interface Measure {
 
 export type Watchers = Pick<ReadOptions, 'signal' | 'progress'>;
 
-const MANIFEST =
-  /^(?:package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(?:\.kts)?)$/;
+const MANIFESTS = [
+  'package.json',
+  'pyproject.toml',
+  'setup.py',
+  'Cargo.toml',
+  'go.mod',
+  'pom.xml',
+  'build.gradle',
+  'build.gradle.kts',
+];
 const TOOL_STATE = /(?:^|\/)\.(?:ontology-atlas|obsidian)\//;
 const BATCH_FILES = 500;
 
@@ -45,7 +53,7 @@ export function inferRoot({
   if (repoResolution === 'git') return { rootPath: repo, reason: 'enclosing_git_repository' };
   if (repoResolution !== 'vault') return { rootPath: repo, reason: 'configured_repository' };
   const holder = [...upwards(vault)].find((folder) =>
-    readdirSync(folder).some((name) => MANIFEST.test(name)),
+    MANIFESTS.some((name) => existsSync(join(folder, name))),
   );
   return holder === undefined ? undefined : { rootPath: holder, reason: 'ancestor_project_manifest' };
 }

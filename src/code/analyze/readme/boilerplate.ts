@@ -23,7 +23,9 @@ export function isBoilerplate(heading: string): boolean {
   const words = heading.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   return (
     ANYWHERE.test(heading) ||
-    /[?!]$|^(?:how|why|what|who|when|where|i|we|build|building)\b|\bv?\d+\.|\bv\d/i.test(heading) ||
+    /[?!]$|^(?:how|why|what|who|when|where|i|we|build|building|community \(\w+|(?:companies|projects|people) using)\b|\bv?\d+\.|\bv\d/i.test(
+      heading,
+    ) ||
     words.every((word) => ALONE.has(word) || /^\d+$/.test(word))
   );
 }
