@@ -7,7 +7,7 @@ import type { Concept } from '../../graph/vertex.js';
 import type { Note } from '../../notes/note.js';
 import type { Roots } from '../../vault/roots.js';
 import { describedIn } from '../maps/described.js';
-import type { Commit } from './history.js';
+import type { Commit, History } from './history.js';
 import type { Past } from './past.js';
 import type { FileChange } from './raw-diff.js';
 
@@ -24,14 +24,28 @@ export interface Unseen {
 
 export type OwnersOfFile = (file: string) => readonly Concept[];
 
-/** For files as git names them. */
-export function ownersInGit(graph: Graph, roots: Roots, { root, prefix }: Past): OwnersOfFile {
-  const isDescribed = describedIn(roots, root);
+/** The last name of each file that was renamed. */
+function lastNames({ commits }: History): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const { changes } of commits)
+    for (const { from, path } of changes)
+      if (from !== undefined && !names.has(from)) names.set(from, names.get(path) ?? path);
+  return names;
+}
+
+/** For files as git names them. An old name that nobody owns goes with the name that the file has now. */
+export function ownersInGit(graph: Graph, roots: Roots, past: Past): OwnersOfFile {
+  const { root, prefix, history, blobs } = past;
+  const [isDescribed, renamed] = [describedIn(roots, root), lastNames(history)];
+  const direct = (file: string): readonly Concept[] => {
+    const path = file.slice(prefix.length);
+    return file.startsWith(prefix) && isDescribed(path) ? ownersOf(graph, path) : [];
+  };
   const known = new Map<string, readonly Concept[]>();
   return (file) => {
-    const path = file.slice(prefix.length);
-    const owners =
-      known.get(file) ?? (file.startsWith(prefix) && isDescribed(path) ? ownersOf(graph, path) : []);
+    let owners = known.get(file) ?? direct(file);
+    const later = renamed.get(file);
+    if (owners.length === 0 && later !== undefined && !blobs.has(file)) owners = direct(later);
     known.set(file, owners);
     return owners;
   };
@@ -63,7 +77,7 @@ function filesOf(
 ): Pick<Unseen, 'before' | 'after'> {
   const [before, after] = [new Set<string>(), new Set<string>()];
   for (const { path, from } of touches.toReversed()) {
-    const isCarried = from !== undefined && (owners(from).length === 0 || owners(from).includes(concept));
+    const isCarried = from !== undefined && owners(from).includes(concept);
     if (isCarried && !after.delete(from)) before.add(from);
     if (!owners(path).includes(concept) || after.has(path)) continue;
     before.add(path);
