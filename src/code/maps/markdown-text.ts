@@ -2,6 +2,8 @@
 
 /** In a table, pass `inTable`: there a bar ends the cell even inside a code span. */
 export function code(text: string, inTable = false): string {
+  // The full map has a span for every export, and nearly all are plain.
+  if (!inTable && !/[`\p{Cc}]/u.test(text)) return `\`${text}\``;
   const line = text.replace(/\p{Cc}+/gu, ' ');
   const longestRun = (line.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
   const [fence, pad] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];

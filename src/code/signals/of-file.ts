@@ -8,6 +8,7 @@ const ROUTE_FILE = /(?:^|\/)app((?:\/[^/]+)*)\/route\.[jt]s$|(?:^|\/)routes((?:\
 const API_PAGE = /(?:^|\/)pages(\/api(?:\/[^/]+)*?)(?:\/index)?\.[jt]s$/;
 
 function routesByPlace({ path, exports }: SourceFile): Sighting[] {
+  if (!/route\.|\+server\.|pages\/api/.test(path)) return [];
   const [isRouteFile, inNext, inSvelte] = ROUTE_FILE.exec(path) ?? [];
   const page = API_PAGE.exec(path)?.[1];
   if (!isRouteFile && !page) return [];
