@@ -10,14 +10,17 @@ import { scratchFolder, writeNode } from './support/vault.mjs';
 
 const [folder = 'node_modules', wanted = 2000, rounds = 5] = process.argv.slice(2);
 const root = scratchFolder();
-const run = (command, ...args) => execFileSync(command, args, { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 28 });
+const run = (command, ...args) =>
+  execFileSync(command, args, { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 28 });
 const git = (...args) => run('git', '-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args);
 const ontovault = (...args) => run(process.execPath, CLI, '--json', ...args);
 
 /** Spread evenly over the folder. Bundles and declarations are left out, since people do not write those. */
 function chooseFiles() {
   const all = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && /(?<!\.d|\.min)\.(?:[cm]?js|tsx?|jsx|py|go|rs|java)$/.test(entry.name))
+    .filter(
+      (entry) => entry.isFile() && /(?<!\.d|\.min)\.(?:[cm]?js|tsx?|jsx|py|go|rs|java)$/.test(entry.name),
+    )
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
     .filter((path) => !path.includes('node_modules') && statSync(join(folder, path)).size < 100_000)
     .sort();
@@ -29,7 +32,11 @@ const files = chooseFiles();
 for (const path of files) cpSync(join(folder, path), join(root, 'code', path));
 const folders = new Set(files.map((path) => dirname(path).split(sep, 3).join('/')));
 for (const [i, path] of [...folders].entries())
-  writeNode(join(root, 'vault'), `capabilities/c${i}`, { kind: 'capability', title: `C${i}`, path: `code/${path}` });
+  writeNode(join(root, 'vault'), `capabilities/c${i}`, {
+    kind: 'capability',
+    title: `C${i}`,
+    path: `code/${path}`,
+  });
 mkdirSync(join(root, '.ontology-atlas'));
 writeFileSync(join(root, '.ontology-atlas/config.json'), '{ "vault": "vault" }');
 const commit = () => (git('add', '--all'), git('commit', '--quiet', '--message', 'Change'));
@@ -39,7 +46,8 @@ commit();
 await setTimeout(2100);
 
 let edits = 0;
-const edit = () => appendFileSync(join(root, 'code', files[(++edits * 37) % files.length]), `\n// ${edits}\n`);
+const edit = () =>
+  appendFileSync(join(root, 'code', files[(++edits * 37) % files.length]), `\n// ${edits}\n`);
 const rows = [];
 async function time(name, args, { before, parsed } = {}) {
   const work = () => {
@@ -62,6 +70,8 @@ for (let i = 0; i < 40; i++) (edit(), commit());
 await time('drift after 40 commits', ['drift']);
 
 const megabytes = files.reduce((sum, path) => sum + statSync(join(folder, path)).size, 0) / 1e6;
-console.log(`${files.length} files, ${megabytes.toFixed(1)} MB, ${folders.size} capabilities, medians of ${rounds}`);
+console.log(
+  `${files.length} files, ${megabytes.toFixed(1)} MB, ${folders.size} capabilities, medians of ${rounds}`,
+);
 printTable([['Command', 'ms'], ...rows]);
 console.log(`Warm over cold: ${(warm / cold).toFixed(2)}`);

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { generateFiles } from '../../src/code/maps/generate.js';
+import { updateMaps } from '../../src/code/maps/update.js';
 import { workingTree } from '../../src/code/scan/working-tree.js';
 import { cli } from '../support/cli.js';
 import { connect } from '../support/mcp.js';
@@ -88,6 +89,33 @@ describe('ontovault map', () => {
     expect(json(shop, INDEX).generated_at).not.toBe(JSON.parse(first).generated_at);
     expect((await map(shop, '--check')).code).toBe(0);
     expect((await map(shop, '--read-only')).err).toContain('read-only');
+  });
+
+  test('a run that skips rendering still sees each kind of change', async () => {
+    // A later clock, by which the files' times have settled.
+    const { root, vault, write } = vaultOf(
+      { ...nodes({ 'capabilities/a': 'path: a\n' }), 'a/x.ts': '' },
+      { now: () => Date.now() + 60_000 },
+    );
+    const changes = [
+      { 'a/x.ts': 'export const x = 1;' },
+      { 'b.rb': '' },
+      nodes({ 'capabilities/a': 'path: b\n' }),
+      { [MAP]: '{}' },
+    ];
+    for (const change of changes) {
+      await updateMaps(vault, {});
+      rmSync(
+        join(
+          root,
+          '.ontology-atlas/cache',
+          readdirSync(join(root, '.ontology-atlas/cache')).find((name) => name.startsWith('scan')),
+        ),
+      );
+      expect(await updateMaps(vault, { check: true })).toMatchObject({ ok: true, parsed: 0 });
+      write(change);
+      expect((await updateMaps(vault, { check: true })).ok).toBe(false);
+    }
   });
 
   test('keeps a map that would shrink drastically, and a file that someone else wrote', async () => {

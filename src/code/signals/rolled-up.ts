@@ -1,17 +1,13 @@
 // Each concept's signals, for rows and filters. They come from the last scan or map, and asking never starts a scan.
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { statSync } from 'node:fs';
 import { z } from 'zod';
-import { systemCode } from '../../model/errors.js';
 import { compareText, unique } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
 import { ownersOf } from '../../graph/ownership.js';
 import type { Vertex } from '../../graph/vertex.js';
 import { generatedPaths } from '../../vault/generated.js';
-import type { Roots } from '../../vault/roots.js';
-import { prepareSidecar, sidecarPath } from '../../vault/sidecar.js';
 import type { Vault } from '../../vault/vault.js';
+import { type CacheHost, cachedPath, readIfValid, writeCached } from '../maps/cached.js';
 import type { SourceFile } from '../scan/scan.js';
 import { sightingsOf, signalsIn } from './of-file.js';
 import { type Signal, SIGNALS } from './signal.js';
@@ -23,7 +19,8 @@ const Stored = z.object({
 });
 
 type Modules = z.output<typeof Stored>['modules'];
-type Host = Pick<Vault, 'roots' | 'readOnly'>;
+
+const CACHE_NAME = 'signals.json';
 
 /** Kept beside the vertex, because a row is built from a vertex alone. */
 const byConcept = new WeakMap<Vertex, readonly Signal[]>();
@@ -34,11 +31,7 @@ export function signalsOf(vertex: Vertex): readonly Signal[] | undefined {
 
 /** A file that is damaged, or in the middle of a merge, has nothing to tell. */
 function readModules(file: string): Modules | undefined {
-  try {
-    return Stored.parse(JSON.parse(readFileSync(file, 'utf8'))).modules.filter(({ signals }) => signals);
-  } catch {
-    return undefined;
-  }
+  return readIfValid(Stored, file)?.modules.filter(({ signals }) => signals);
 }
 
 function timeOf(file: string): number {
@@ -54,15 +47,14 @@ class SignalIndex {
   /** The modules that `byConcept` was last filled from. */
   rolledUp: Modules | undefined;
   isFollowing = false;
-  readonly cache: string;
   private readonly files: string[];
   private stamp = '';
   private concepts: Vertex[] = [];
 
-  constructor(roots: Roots) {
-    this.cache = join(sidecarPath(roots.vault, 'cache'), 'signals.json');
-    const map = generatedPaths(roots).get('codebaseMap');
-    this.files = map ? [this.cache, map] : [this.cache];
+  constructor(host: CacheHost) {
+    const cache = cachedPath(host, CACHE_NAME);
+    const map = generatedPaths(host.roots).get('codebaseMap');
+    this.files = map ? [cache, map] : [cache];
   }
 
   /** The newer file wins: a scan writes the cache, and a clone, pull or commit brings the map. */
@@ -97,10 +89,10 @@ class SignalIndex {
   }
 }
 
-const indexes = new WeakMap<Host, SignalIndex>();
+const indexes = new WeakMap<CacheHost, SignalIndex>();
 
-function indexOf(host: Host): SignalIndex {
-  const index = indexes.get(host) ?? new SignalIndex(host.roots);
+function indexOf(host: CacheHost): SignalIndex {
+  const index = indexes.get(host) ?? new SignalIndex(host);
   indexes.set(host, index);
   index.load();
   return index;
@@ -118,19 +110,12 @@ export async function followSignals(vault: Vault): Promise<void> {
 }
 
 /** Takes note of a scan of the whole working tree, for this process and for the next. */
-export function rememberSignals(host: Host, files: readonly SourceFile[]): void {
+export function rememberSignals(host: CacheHost, files: readonly SourceFile[]): void {
   const index = indexOf(host);
   const modules = files
     .map((file) => ({ path: file.path.normalize(), signals: signalsIn(sightingsOf(file)) }))
     .filter(({ signals }) => signals.length > 0);
   if (JSON.stringify(modules) === JSON.stringify(index.modules ?? [])) return;
   index.modules = modules;
-  if (host.readOnly) return;
-  try {
-    prepareSidecar(host.roots.vault, host.roots.config.base === host.roots.vault);
-    mkdirSync(dirname(index.cache), { recursive: true });
-    writeFileAtomic.sync(index.cache, JSON.stringify({ schema_version: 1, modules }), { fsync: false });
-  } catch (error) {
-    if (systemCode(error) === undefined) throw error;
-  }
+  writeCached(host, CACHE_NAME, { schema_version: 1, modules });
 }
