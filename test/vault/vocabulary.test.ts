@@ -5,7 +5,7 @@ import { loadConfig } from '../../src/vault/config.js';
 import { resolveRoots } from '../../src/vault/roots.js';
 import { Vault } from '../../src/vault/vault.js';
 import { cli } from '../support/cli.js';
-import { repoAt } from '../support/git.js';
+import { repoOf } from '../support/git.js';
 import { connect } from '../support/mcp.js';
 import { nodes } from '../support/notes.js';
 import { openFolder, tempFolder, vaultOf, writeFiles } from '../support/vault.js';
@@ -216,11 +216,7 @@ describe('an edit of config.json', () => {
   );
 
   test('changes how a past revision is read too', async () => {
-    const { root, call, write } = vaultOf(NOTES);
-    const { git } = repoAt(root);
-    git('init');
-    git('add', '.');
-    git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Notes');
+    const { root, call, write } = openFolder(repoOf(NOTES).root);
     const linked = async () => (await call('query_concepts', { filter: 'outgoing()', at: 'HEAD' })).total;
     expect(await linked()).toBe(0);
     write(config(SETTINGS));
