@@ -11,7 +11,8 @@ export default defineConfig({
     testTimeout: 60_000,
     coverage: {
       include: ['src/**/*.ts'],
-      exclude: ['src/**/*.d.ts'],
+      // The viewer runs in a browser only, and `npm run test:browser` covers it.
+      exclude: ['src/web/viewer/**', 'src/**/*.d.ts'],
       reporter: ['text-summary'],
       thresholds: { lines: 85 },
     },

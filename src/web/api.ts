@@ -2,6 +2,7 @@
 import { Hono } from 'hono';
 import { streamSSE } from 'hono/streaming';
 import { messageOf, toFailure } from '../model/errors.js';
+import { followSignals } from '../code/signals/rolled-up.js';
 import type { Graph } from '../graph/graph.js';
 import { requireNote } from '../graph/lookup.js';
 import { untilChanged } from '../query/whole-graph.js';
@@ -34,6 +35,7 @@ export function apiRoutes(vault: Vault, graph: Graph, stopped: AbortSignal): Hon
       c.body(mapJson(await vault.read()), 200, { 'content-type': 'application/json' }),
     )
     .get('/note', async (c) => {
+      await followSignals(vault);
       const current = await vault.read();
       return c.json(noteViewOf(current, requireNote(current, c.req.query('slug') ?? '')));
     })

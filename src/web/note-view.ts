@@ -1,12 +1,13 @@
 // One note as the concept panel shows it.
 import { isList, shorten, unique } from '../model/values.js';
+import { signalsOf } from '../code/signals/rolled-up.js';
 import type { Graph } from '../graph/graph.js';
 import { backlinksOf, isMeantForNote, resolveLink } from '../graph/links.js';
 import { problemsOf } from '../graph/validate.js';
 import { compareEdges, type Edge, endOf, type Vertex } from '../graph/vertex.js';
 import { type Link, linksOf } from '../notes/links.js';
 import type { Note } from '../notes/note.js';
-import { issueRow, refOf } from '../tools/rows.js';
+import { issueRow } from '../tools/rows.js';
 import type { End, NoteView, Some } from './shapes.js';
 
 const MOST_ROWS = 500;
@@ -75,7 +76,6 @@ function someOf<T, Row>(items: readonly T[], toRow: (item: T) => Row): Some<Row>
 
 export function noteViewOf(graph: Graph, vertex: Vertex): NoteView {
   const { slug, note, out } = vertex;
-  const { signals } = refOf(vertex);
   const sourcePaths = out.filter(({ external }) => external).map(endOf);
   return {
     slug,
@@ -95,7 +95,7 @@ export function noteViewOf(graph: Graph, vertex: Vertex): NoteView {
       ({ source }) => source.slug,
     ),
     paths: unique([note.path ?? [], sourcePaths].flat()),
-    signals: isList(signals) ? signals.map(String) : [],
+    signals: signalsOf(vertex) ?? [],
     problems: problemsOf(graph, vertex)
       .slice(0, MOST_ROWS)
       .map((problem) => issueRow(note, problem)),

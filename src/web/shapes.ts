@@ -1,4 +1,6 @@
 // What the server and the viewer say to each other, beyond the tools' own answers. Types only: both sides import it.
+import type { Slug } from '../model/slug.js';
+import type { Vocabulary } from '../model/vocabulary.js';
 
 /** `domain` and `parent` are places in `MapData.notes`. A note without a kind is no node. */
 export interface NoteRow {
@@ -79,4 +81,10 @@ export interface ChangeRow {
 export interface ChangeDiff {
   readonly diff: string;
   readonly slugs: readonly string[];
+}
+
+/** What an exported site needs to build the graph itself, for search, filters and paths. */
+export interface SiteSources {
+  readonly vocabulary: Pick<Vocabulary, 'kinds' | 'relations'>;
+  readonly notes: readonly { slug: Slug; text: string; mtime: number; signals?: readonly string[] }[];
 }

@@ -11,6 +11,7 @@ import { emptyResultHint, warningsOn } from '../../query/filter/advice.js';
 import { compileFilter } from '../../query/filter/evaluate.js';
 import { parseFilter } from '../../query/filter/parse.js';
 import type { Session } from '../session.js';
+import { runSiteExport } from './export-site.js';
 
 interface Options {
   readonly format?: string;
@@ -58,6 +59,7 @@ async function selectionOf(session: Session, options: Options): Promise<Selectio
 }
 
 async function runExport(session: Session, options: Options): Promise<void> {
+  if (options.format?.toLowerCase() === 'site') return runSiteExport(session, options);
   const file =
     options.output === undefined || options.output === '-'
       ? undefined
@@ -90,12 +92,17 @@ async function runExport(session: Session, options: Options): Promise<void> {
 export function addExportCommand(program: Command, session: Session): void {
   program
     .command('export')
-    .description('write the graph as JSON-LD, Turtle, GraphML, Mermaid or JSON Canvas')
-    .argument('[format]', "jsonld, turtle, graphml, mermaid or canvas; by default, the output's extension")
+    .description(
+      'write the graph as JSON-LD, Turtle, GraphML, Mermaid or JSON Canvas, or the viewer as a site',
+    )
+    .argument(
+      '[format]',
+      "jsonld, turtle, graphml, mermaid, canvas or site; by default, the output's extension",
+    )
     .option('--format <format>', 'the same, as an option')
     .option('--filter <filter>', 'only the nodes that match, and the relations between them')
     .option('--relations <types>', 'only these relations, such as "depends_on,contains"', names)
     .option('--base <iri>', 'name RDF nodes by this IRI and their slug, not by their uid', baseIri)
-    .option('-o, --output <file>', 'write this file, and not to standard output')
+    .option('-o, --output <file>', 'write this file, and not to standard output; for a site, a folder')
     .action((format: string | undefined, options: Options) => runExport(session, { format, ...options }));
 }

@@ -1,0 +1,15 @@
+// Where an exported site keeps its data. The exporter and the viewer both go by this.
+
+export const NOTES_PER_FILE = 100;
+
+export const SITE_FILES = {
+  map: 'data/map.json',
+  answers: 'data/answers.json',
+  sources: 'data/sources.json',
+  /** `place` is a note's in the map's list. File names hold no slug, so every host can serve them. */
+  notes: (place: number): string => `data/notes-${Math.floor(place / NOTES_PER_FILE)}.json`,
+};
+
+export function answerKey(tool: string, args: object = {}): string {
+  return `${tool} ${JSON.stringify(args)}`;
+}

@@ -1,0 +1,78 @@
+// The map's data with its places turned into references.
+import type { MapData } from '../../shapes.js';
+
+export interface Item {
+  readonly slug: string;
+  readonly title: string;
+  readonly kind?: string;
+  domain?: Item;
+  parent?: Item;
+  readonly children: Item[];
+  /** In both directions. */
+  readonly links: Link[];
+}
+
+export interface Link {
+  readonly from: Item;
+  readonly to: Item;
+  readonly via: string;
+  readonly contains: boolean;
+}
+
+export interface Model {
+  readonly name: string;
+  readonly kinds: readonly string[];
+  readonly bySlug: ReadonlyMap<string, Item>;
+  /** The notes that have a kind, in slug order. */
+  readonly nodes: readonly Item[];
+  readonly plainNotes: readonly Item[];
+  readonly links: readonly Link[];
+  /** Each domain's place in the palette. */
+  readonly hues: ReadonlyMap<Item | undefined, number>;
+}
+
+export const HUE_COUNT = 12;
+
+/** A domain asks for a hue by its slug, so most keep theirs as others come and go. None repeats before all are taken. */
+function huesOf(domains: readonly Item[]): Map<Item, number> {
+  const taken = new Set<number>();
+  return new Map(
+    domains.map((domain) => {
+      if (taken.size === HUE_COUNT) taken.clear();
+      let hue = Array.from(domain.slug).reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0);
+      while (taken.has(hue % HUE_COUNT)) hue += 5;
+      taken.add(hue % HUE_COUNT);
+      return [domain, hue % HUE_COUNT];
+    }),
+  );
+}
+
+export function modelOf({ name, kinds, relations, notes, edges }: MapData): Model {
+  const items = notes.map(({ slug, title, kind }): Item => ({ slug, title, kind, children: [], links: [] }));
+  for (const [place, item] of items.entries()) {
+    item.domain = items[notes[place]?.domain ?? -1];
+    item.parent = items[notes[place]?.parent ?? -1];
+    item.parent?.children.push(item);
+  }
+  const links = edges.flatMap(([start, end, via]): Link[] => {
+    const [from, to, relation] = [items[start], items[end], relations[via]];
+    return from && to && relation && from !== to
+      ? [{ from, to, via: relation.key, contains: relation.contains }]
+      : [];
+  });
+  for (const link of links) for (const end of [link.from, link.to]) end.links.push(link);
+  const domains = new Set(items.map(({ domain }) => domain));
+  return {
+    name,
+    kinds,
+    bySlug: new Map(items.map((item) => [item.slug, item])),
+    nodes: items.filter(({ kind }) => kind !== undefined),
+    plainNotes: items.filter(({ kind }) => kind === undefined),
+    links,
+    hues: huesOf(items.filter((item) => domains.has(item))),
+  };
+}
+
+export function hueName({ hues }: Model, item: Item | undefined): string {
+  return `--hue-${hues.get(item?.domain) ?? 'none'}`;
+}

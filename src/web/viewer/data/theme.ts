@@ -1,0 +1,32 @@
+import { effect, signal } from '@preact/signals';
+
+export type Theme = 'light' | 'dark';
+
+const STORED_AS = 'ontovault-theme';
+const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+
+/** Storage throws where the browser blocks site data. The choice then lasts as long as the page. */
+function withStorage<T>(work: (storage: Storage) => T): T | undefined {
+  try {
+    return work(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+function preferred(): Theme {
+  const stored = withStorage((storage) => storage.getItem(STORED_AS));
+  return stored === 'light' || stored === 'dark' ? stored : prefersDark.matches ? 'dark' : 'light';
+}
+
+export const theme = signal(preferred());
+
+export function switchTheme(): void {
+  theme.value = theme.value === 'dark' ? 'light' : 'dark';
+  withStorage((storage) => storage.setItem(STORED_AS, theme.value));
+}
+
+export function followTheme(): void {
+  prefersDark.addEventListener('change', () => (theme.value = preferred()));
+  effect(() => void (document.documentElement.dataset.theme = theme.value));
+}

@@ -1,0 +1,35 @@
+// How the vault's terms read on the page.
+
+const RELATIONS: Record<string, readonly [outgoing: string, incoming: string]> = {
+  domain: ['Belongs to', 'Contains'],
+  domains: ['Contains', 'Belongs to'],
+  capabilities: ['Contains', 'Belongs to'],
+  contains: ['Contains', 'Belongs to'],
+  elements: ['Uses', 'Used by'],
+  dependencies: ['Depends on', 'Needed by'],
+  relates: ['Related to', 'Related to'],
+  describes: ['Describes', 'Described by'],
+  broader: ['Is a case of', 'Has the cases'],
+};
+
+/** `missing_uid` and `missing-uid` become “Missing uid”. */
+export function humanized(code: string): string {
+  return code.charAt(0).toUpperCase() + code.slice(1).replace(/[-_]/g, ' ').toLowerCase();
+}
+
+export function relationLabel(via: string, direction: 'outgoing' | 'incoming'): string {
+  const known = Object.hasOwn(RELATIONS, via) ? RELATIONS[via] : undefined;
+  const [outgoing, incoming] = known ?? [humanized(via), `${humanized(via)} (from)`];
+  return direction === 'outgoing' ? outgoing : incoming;
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+export function momentOf(time: string): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return time;
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(undefined, isToday ? { timeStyle: 'short' } : { dateStyle: 'medium' });
+}

@@ -1,0 +1,146 @@
+// Where each node stands. Nothing here is random or simulated: the same vault always gives the same map,
+// and an edit moves little outside its own domain.
+import { groupBy } from '../../../model/values.js';
+import type { Item } from '../data/model.js';
+import { packCircles } from './packing.js';
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export interface Circle extends Point {
+  readonly r: number;
+}
+
+/** A domain with its nodes, or the nodes that have none. */
+export interface Group extends Circle {
+  readonly title: string;
+  readonly domain?: Item;
+  readonly members: readonly Item[];
+}
+
+export interface Layout {
+  readonly groups: readonly Group[];
+  readonly places: ReadonlyMap<Item, Point & { readonly group: Group }>;
+}
+
+/** The unit of length is the usual distance between two nodes. */
+const MOST_ON_A_RING = 22;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const GAP = 0.2;
+
+function polar(radius: number, angle: number): Point {
+  return { x: radius * Math.cos(angle), y: radius * Math.sin(angle) };
+}
+
+/** What hangs from the centre, each with all that is below it. */
+function branchesOf(members: readonly Item[], centre: Item | undefined): [Item, ...Item[]][] {
+  const within = new Set(members.filter((member) => member !== centre));
+  return [...within]
+    .filter(({ parent }) => !parent || !within.has(parent))
+    .map((top) => {
+      const branch: [Item, ...Item[]] = [top];
+      for (const { children } of branch)
+        for (const child of children) if (within.has(child)) branch.push(child);
+      return branch;
+    });
+}
+
+/** An inner ring of branches, with what each holds just outside it. */
+function rings(branches: readonly [Item, ...Item[]][], slots: number): [Item, Point][] {
+  const inner = Math.max(1.45, slots / 7.5);
+  // Off the vertical, so that no two nodes stand at one height with their labels in each other's way.
+  const angleOf = (slot: number): number => Math.PI / 2 - ((slot + 0.25) / slots) * 2 * Math.PI;
+  let next = 0;
+  return branches.flatMap(([top, ...below]): [Item, Point][] => {
+    const [first, width] = [next, Math.max(1, below.length)];
+    next += width;
+    const isOuterLeaf = below.length === 0 && top.kind === 'element';
+    return [
+      [top, polar(isOuterLeaf ? inner + 0.8 : inner, angleOf(first + (width - 1) / 2))],
+      ...below.map((item, i): [Item, Point] => [item, polar(inner + 0.8, angleOf(first + i))]),
+    ];
+  });
+}
+
+/** Too many for rings: two bands of a sunflower, each filled clockwise, so that branches keep together. */
+function bands(branches: readonly [Item, ...Item[]][]): [Item, Point][] {
+  let seed = 2;
+  const band = (items: readonly Item[]): [Item, Point][] => {
+    const points = items.map(() => polar(0.52 * Math.sqrt(++seed), seed * GOLDEN_ANGLE));
+    points.sort((a, b) => Math.atan2(b.y, b.x) - Math.atan2(a.y, a.x));
+    return items.map((item, i) => [item, points[i] ?? { x: 0, y: 0 }]);
+  };
+  return [...band(branches.map(([top]) => top)), ...band(branches.flatMap(([, ...below]) => below))];
+}
+
+function arrange(members: readonly Item[], domain: Item | undefined): { r: number; points: [Item, Point][] } {
+  const project = members.find(({ kind }) => kind === 'project');
+  const centre = domain ? members.find((member) => member === domain) : project;
+  const branches = branchesOf(members, centre);
+  const slots = branches.reduce((sum, branch) => sum + Math.max(1, branch.length - 1), 0);
+  const points = slots <= MOST_ON_A_RING ? rings(branches, slots) : bands(branches);
+  const reach = points.reduce((most, [, { x, y }]) => Math.max(most, Math.hypot(x, y)), 0.6);
+  if (centre) points.push([centre, { x: 0, y: 0 }]);
+  // In steps, so that a new node seldom moves the other domains.
+  return { r: 1.2 ** Math.ceil(Math.log(reach + 0.35) / Math.log(1.2)), points };
+}
+
+export function boundsOf(circles: readonly Circle[]): { x: [number, number]; y: [number, number] } {
+  const along = (axis: 'x' | 'y'): [number, number] => [
+    circles.reduce((least, circle) => Math.min(least, circle[axis] - circle.r), Infinity),
+    circles.reduce((most, circle) => Math.max(most, circle[axis] + circle.r), -Infinity),
+  ];
+  return { x: along('x'), y: along('y') };
+}
+
+/** A small group gets the room of a usual one, which keeps the honeycomb regular. */
+function packed(radii: readonly number[]): Point[] {
+  const usual = radii.toSorted((a, b) => a - b)[radii.length >> 1] ?? 0;
+  return packCircles(radii.map((r) => Math.max(r, usual) + GAP)).map(({ x, y }) => ({ x, y }));
+}
+
+function titleOfLoose(members: readonly Item[]): string {
+  const projects = members.filter(({ kind }) => kind === 'project');
+  return projects.length === 1 && projects[0] ? projects[0].title : 'No domain';
+}
+
+function settle(group: Group, points: readonly [Item, Point][]): [Item, Point & { group: Group }][] {
+  return points.map(([item, { x, y }]) => [item, { x: group.x + x, y: group.y + y, group }]);
+}
+
+export function layoutOf(nodes: readonly Item[]): Layout {
+  const arranged = [...groupBy(nodes, ({ domain }) => domain)]
+    .sort(([a], [b]) => ((a?.slug ?? '') < (b?.slug ?? '') ? -1 : 1))
+    .map(([domain, members]) => ({ domain, members, ...arrange(members, domain) }));
+  // The project's own group is small, but a closed one must still have room for its name.
+  const [first, second] = arranged;
+  if (first && second && !first.domain) first.r = Math.max(first.r, second.r * 0.7);
+  const circles = packed(arranged.map(({ r }) => r));
+  const settled = arranged.map(({ domain, members, points, r }, i) => {
+    const group = {
+      x: 0,
+      y: 0,
+      r,
+      ...circles[i],
+      domain,
+      members,
+      title: domain?.title ?? titleOfLoose(members),
+    };
+    return { group, places: settle(group, points) };
+  });
+  return {
+    groups: settled.map(({ group }) => group),
+    places: new Map(settled.flatMap(({ places }) => places)),
+  };
+}
+
+/** The same map, with nodes that are gone in a group beside it. */
+export function withGhosts(layout: Layout, ghosts: readonly Item[]): Layout {
+  if (ghosts.length === 0) return layout;
+  const { r, points } = arrange(ghosts, undefined);
+  const x = layout.groups.length === 0 ? 0 : boundsOf(layout.groups).x[1] + r + GAP;
+  const group = { x, y: 0, r, title: 'Removed', members: ghosts };
+  return { groups: [...layout.groups, group], places: new Map([...layout.places, ...settle(group, points)]) };
+}

@@ -1,0 +1,39 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { unique } from '../../../model/values.js';
+import type { Model } from '../data/model.js';
+import type { Spotlight } from '../data/spotlight.js';
+import { humanized } from '../data/words.js';
+import { sizeOf } from './scene.js';
+import { LARGE_VAULT } from './stage.js';
+
+export function Legend({ model, spotlight }: { model: Model; spotlight?: Spotlight }): JSX.Element {
+  const kinds = useMemo(
+    () => unique(model.nodes.flatMap(({ kind }) => kind ?? [])).sort((a, b) => sizeOf(b) - sizeOf(a)),
+    [model],
+  );
+  const marks = [...(spotlight?.nodes.values() ?? []), ...(spotlight?.links ?? []).map(({ tone }) => tone)];
+  const tones = unique(marks.flatMap((tone) => tone ?? []));
+  return (
+    <ul class="legend" aria-label="Legend">
+      {kinds.slice(0, 6).map((kind) => (
+        <li key={kind}>
+          <span class="swatch" style={{ '--size': `${sizeOf(kind) * 1.2}px` }} />
+          {humanized(kind)}
+        </li>
+      ))}
+      {tones.map((tone) => (
+        <li key={tone}>
+          <span class="swatch" style={{ '--colour': `var(--${tone})` }} />
+          {tone === 'origin' ? 'Start' : humanized(tone)}
+        </li>
+      ))}
+      {tones.length === 0 && (
+        <li>
+          <span class="swatch hues" />
+          {model.nodes.length > LARGE_VAULT ? 'Colour: domain. Click one to open it' : 'Colour: domain'}
+        </li>
+      )}
+    </ul>
+  );
+}

@@ -1,0 +1,106 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { Item, Model } from '../data/model.js';
+import { go, route } from '../data/route.js';
+import { type Spotlight, spotlight } from '../data/spotlight.js';
+import { theme } from '../data/theme.js';
+import { IconButton } from '../parts/icons.js';
+import { type Circle, type Layout, layoutOf, withGhosts } from './layout.js';
+import { Legend } from './legend.js';
+import { Palette } from './palette.js';
+import { neighbourhoodOf, type Subject } from './scene.js';
+import { LARGE_VAULT, Stage } from './stage.js';
+
+const KEY_MOVES: Record<string, Parameters<Stage['nudge']>[0]> = {
+  ArrowLeft: { x: -0.15 },
+  ArrowRight: { x: 0.15 },
+  ArrowUp: { y: 0.15 },
+  ArrowDown: { y: -0.15 },
+  '+': { zoom: 1.5 },
+  '=': { zoom: 1.5 },
+  '-': { zoom: 1 / 1.5 },
+};
+
+function layoutWith(layout: Layout, { bySlug }: Model, ghosts: Spotlight['ghosts'] = []): Layout {
+  const gone = ghosts.filter(({ slug }) => bySlug.get(slug)?.kind === undefined);
+  return withGhosts(
+    layout,
+    gone.map((ghost): Item => ({ ...ghost, children: [], links: [] })),
+  );
+}
+
+/** The domains that hold something in the spotlight. In a large vault a selection's own domain is view enough. */
+function focusOf({ layout, selected, spotlight: lit }: Subject, isOfSelection: boolean): readonly Circle[] {
+  const own = selected && layout.places.get(selected)?.group;
+  if (own && isOfSelection && (layout.places.size > LARGE_VAULT || own.domain === selected)) return [own];
+  const groups = layout.groups.filter(({ members }) => members.some(({ slug }) => lit?.nodes.has(slug)));
+  return groups.length > 0 ? groups : layout.groups;
+}
+
+export function MapView({ model }: { model: Model }): JSX.Element {
+  const container = useRef<HTMLDivElement>(null);
+  const stage = useRef<Stage | undefined>(undefined);
+  const ownCamera = useRef<string | undefined>(undefined);
+  const hasFramed = useRef(false);
+  const { note, at } = route.value;
+  const asked = spotlight.value;
+  const found = model.bySlug.get(note ?? '');
+  const selected = found?.kind === undefined ? undefined : found;
+  const isOfSelection = selected !== undefined && (!asked || asked.yields === true);
+
+  const plain = useMemo(() => layoutOf(model.nodes), [model]);
+  const layout = useMemo(() => layoutWith(plain, model, asked?.ghosts), [plain, asked?.ghosts]);
+  const subject = useMemo(
+    (): Subject => ({
+      model,
+      layout,
+      selected,
+      palette: new Palette(model),
+      spotlight: isOfSelection ? neighbourhoodOf(selected, layout) : asked,
+    }),
+    [layout, selected, asked, theme.value],
+  );
+
+  useLayoutEffect(() => {
+    if (!container.current) return undefined;
+    const made = (stage.current = new Stage(container.current, {
+      select: (slug) => go({ note: slug, at: slug ? undefined : route.value.at }),
+      moved: (camera) => go({ at: (ownCamera.current = camera) }, 'replace'),
+    }));
+    return () => made.close();
+  }, []);
+  useLayoutEffect(() => {
+    stage.current?.show(subject);
+    const isPlaced = at !== undefined && (at === ownCamera.current || stage.current?.restore(at));
+    if (!isPlaced) stage.current?.frame(focusOf(subject, isOfSelection), hasFramed.current);
+    ownCamera.current = at;
+    hasFramed.current = true;
+  }, [subject, at]);
+
+  const showAll = (): void => stage.current?.frame(layout.groups, true);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const move = KEY_MOVES[event.key];
+    if ((!move && event.key !== '0') || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    if (move) stage.current?.nudge(move);
+    else showAll();
+  };
+  return (
+    <>
+      <div
+        ref={container}
+        class="stage"
+        role="application"
+        tabIndex={0}
+        aria-label="Map. Arrow keys move it, plus and minus zoom, and 0 shows all. The outline lists the same concepts."
+        onKeyDown={onKeyDown}
+      />
+      <div class="zoom">
+        <IconButton icon="plus" label="Zoom in" onClick={() => stage.current?.nudge({ zoom: 1.6 })} />
+        <IconButton icon="minus" label="Zoom out" onClick={() => stage.current?.nudge({ zoom: 1 / 1.6 })} />
+        <IconButton icon="frame" label="Show the whole map" onClick={showAll} />
+      </div>
+      <Legend model={model} spotlight={subject.spotlight} />
+    </>
+  );
+}

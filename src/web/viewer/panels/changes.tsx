@@ -1,0 +1,112 @@
+// What agents and people did, newest first.
+import type { JSX } from 'preact';
+import type { ChangeDiff, ChangeRow } from '../../shapes.js';
+import { go, hrefOf, route } from '../data/route.js';
+import { fetchJson } from '../data/source.js';
+import { useSpotlight } from '../data/spotlight.js';
+import { useLoaded } from '../data/use-loaded.js';
+import { momentOf } from '../data/words.js';
+import { Await, Diff, Hint, Rows, Section } from '../parts/blocks.js';
+import { ProposeButton, undoOf } from '../parts/confirm.js';
+import { Commits } from './commits.js';
+import { RevisionDiff } from './revision.js';
+
+function Details({ id, state, summary }: ChangeRow): JSX.Element {
+  const change = useLoaded(id, () => fetchJson<ChangeDiff>(`api/changes/${encodeURIComponent(id)}`), 'once');
+  useSpotlight(change.value, ({ slugs }) => ({ nodes: new Map(slugs.map((slug) => [slug, 'changed'])) }));
+  return (
+    <>
+      <Await loaded={change}>{({ diff }) => <Diff text={diff} />}</Await>
+      {state === 'applied' && <ProposeButton label="Undo…" {...undoOf(id, summary)} />}
+      {state === 'saved' && <Hint>Saved outside Ontovault. Your editor or git can take it back.</Hint>}
+    </>
+  );
+}
+
+function Change(change: ChangeRow): JSX.Element {
+  const { id, at, agent, summary, why, state } = change;
+  const isOpen = route.value.change === id && state !== 'expired';
+  return (
+    <>
+      {state === 'expired' ? (
+        summary
+      ) : (
+        <a class="summary" href={hrefOf({ change: isOpen ? undefined : id })} aria-expanded={isOpen}>
+          {summary}
+        </a>
+      )}
+      <p class="detail">
+        <span class="chip">{agent}</span> {momentOf(at)}
+        {state === 'undone' && ' · undone'}
+        {why && ` · ${why}`}
+      </p>
+      {isOpen && <Details {...change} />}
+    </>
+  );
+}
+
+function Activity(): JSX.Element {
+  const changes = useLoaded('changes', () => fetchJson<ChangeRow[]>('api/changes'));
+  return (
+    <Section title="Recent changes">
+      <Await loaded={changes}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <Hint>None yet. What agents write, and what is saved while the server runs, appears here.</Hint>
+          ) : (
+            <Rows
+              of={rows}
+              first={Math.max(20, rows.findIndex(({ id }) => id === route.value.change) + 1)}
+              class="cards"
+            >
+              {(row) => <Change {...row} />}
+            </Rows>
+          )
+        }
+      </Await>
+    </Section>
+  );
+}
+
+export function Changes(): JSX.Element {
+  const { base } = route.value;
+  const compare = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const field = (event.currentTarget as HTMLFormElement).querySelector('input');
+    go({ base: field?.value.trim() || 'HEAD', change: undefined });
+  };
+  const compareLink = ({ shortHash }: { shortHash: string }): JSX.Element => (
+    <>
+      {' · '}
+      <a href={hrefOf({ base: shortHash, change: undefined })}>Compare</a>
+    </>
+  );
+  return (
+    <>
+      <form class="fields picker" onSubmit={compare}>
+        <label for="base">Compare with a git revision</label>
+        <div class="actions unbroken">
+          <input
+            key={base}
+            id="base"
+            class="code"
+            placeholder="HEAD"
+            defaultValue={base}
+            autocomplete="off"
+            spellcheck={false}
+          />
+          <button type="submit" class="button">
+            Compare
+          </button>
+          {base && (
+            <a class="button" href={hrefOf({ base: undefined })}>
+              Clear
+            </a>
+          )}
+        </div>
+      </form>
+      {base ? <RevisionDiff base={base} /> : <Activity />}
+      <Commits title="Commits" action={compareLink} />
+    </>
+  );
+}

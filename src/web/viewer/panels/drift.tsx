@@ -1,0 +1,67 @@
+// Where notes and code have come apart.
+import type { JSX } from 'preact';
+import { type MissingPath, readValidation, type StaleConcept } from '../../health.js';
+import { source } from '../data/live.js';
+import { useLoaded } from '../data/use-loaded.js';
+import { counted } from '../data/words.js';
+import { ProposeButton } from '../parts/confirm.js';
+
+export function Missing({ slug, missingPath, suggestedPath }: MissingPath): JSX.Element {
+  const call = { tool: 'repair_vault', args: { slugs: [slug], confirm: true } };
+  return (
+    <>
+      <p class="detail">
+        <code>{missingPath}</code> {suggestedPath ? 'has moved to ' : 'is not in the repository.'}
+        {suggestedPath && <code>{suggestedPath}</code>}
+      </p>
+      {suggestedPath && (
+        <ProposeButton label="Fix…" verb="Apply" title={`Follow the move in ${slug}`} call={call} />
+      )}
+    </>
+  );
+}
+
+export function Stale({ stale, head }: { stale: StaleConcept; head?: string }): JSX.Element {
+  const { slug, changedExports, lineShare, commitCount, commits } = stale;
+  const lines = `${lineShare < 0.01 ? 'under 1' : Math.round(lineShare * 100)}% of its lines`;
+  const call = { tool: 'patch_concept', args: { slug, frontmatter: { reviewed: head } } };
+  return (
+    <>
+      <p class="detail">
+        Since the note was written, {counted(commitCount, 'commit')} changed{' '}
+        {changedExports > 0 ? `${counted(changedExports, 'export')} and ${lines}` : lines}.
+      </p>
+      {commits.slice(0, 3).map(({ shortHash, subject }) => (
+        <p key={shortHash} class="detail">
+          <code>{shortHash}</code> {subject}
+        </p>
+      ))}
+      {head && (
+        <ProposeButton label="Mark reviewed…" verb="Apply" title={`Mark ${slug} reviewed`} call={call} />
+      )}
+    </>
+  );
+}
+
+export function ConceptDrift({ slug }: { slug: string }): JSX.Element | null {
+  const { value } = useLoaded('validation', () => readValidation(source.call));
+  const missing = value?.pathDrift.drifts.filter((row) => row.slug === slug) ?? [];
+  const stale = value?.codeDrift?.stale.find((row) => row.slug === slug);
+  if (missing.length === 0 && !stale) return null;
+  return (
+    <ul class="rows cards drift" aria-label="Drift">
+      {missing.map((row) => (
+        <li key={row.missingPath}>
+          <span class="chip warning">Path is gone</span>
+          <Missing {...row} />
+        </li>
+      ))}
+      {stale && (
+        <li>
+          <span class="chip warning">Stale</span>
+          <Stale stale={stale} head={value?.codeDrift?.history.head} />
+        </li>
+      )}
+    </ul>
+  );
+}

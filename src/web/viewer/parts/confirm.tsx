@@ -1,0 +1,124 @@
+// Every write from the viewer: the tool's own preview as a diff, and then that very Plan or nothing.
+import { signal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { host, source } from '../data/live.js';
+import { useLoaded } from '../data/use-loaded.js';
+import { Await, Diff, Hint, Problem } from './blocks.js';
+import { IconButton } from './icons.js';
+
+export interface Call {
+  readonly tool: string;
+  readonly args: Record<string, unknown>;
+}
+
+interface Proposal {
+  readonly title: string;
+  readonly verb: string;
+  readonly call: Call;
+}
+
+interface Preview {
+  readonly diff: string;
+  readonly planId: string;
+  readonly canConfirm: boolean;
+  readonly blockedReasons: readonly string[];
+  readonly warnings?: readonly string[];
+}
+
+const proposal = signal<Proposal | undefined>(undefined);
+const applied = signal<{ title: string; changeId?: string } | undefined>(undefined);
+
+export function undoOf(changeId: string, summary: string): Proposal {
+  return {
+    title: `Undo: ${summary}`,
+    verb: 'Undo',
+    call: { tool: 'undo_change', args: { changeId, confirm: true } },
+  };
+}
+
+/** `call` is the one that applies. A tool that has `confirm` previews without it, and the others on `dryRun`. */
+function previewOf({ tool, args }: Call): Promise<Preview> {
+  return source.call(tool, 'confirm' in args ? { ...args, confirm: false } : { ...args, dryRun: true });
+}
+
+export function ProposeButton({ label, ...proposed }: Proposal & { label: string }): JSX.Element | null {
+  if (host.value.readOnly) return null;
+  return (
+    <button type="button" class="button" onClick={() => (proposal.value = proposed)}>
+      {label}
+    </button>
+  );
+}
+
+function ConfirmDialog({ title, verb, call }: Proposal): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [attempt, setAttempt] = useState<{ count: number; isRunning?: boolean; error?: Error }>({ count: 0 });
+  // Not refreshed by changes to the vault: what is confirmed must be what was read.
+  const preview = useLoaded(`${attempt.count}`, () => previewOf(call), 'once');
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+
+  async function apply(planId: string): Promise<void> {
+    setAttempt({ ...attempt, isRunning: true });
+    try {
+      const { changeId } = await source.call<{ changeId?: string }>(call.tool, { ...call.args, planId });
+      applied.value = { title, changeId: call.tool === 'undo_change' ? undefined : changeId };
+      dialog.current?.close();
+    } catch (error) {
+      setAttempt({ count: attempt.count + 1, error: error as Error });
+    }
+  }
+
+  const ready =
+    !preview.isPending && !attempt.isRunning && preview.value?.canConfirm ? preview.value : undefined;
+  return (
+    <dialog ref={dialog} aria-labelledby="confirm-title" onClose={() => (proposal.value = undefined)}>
+      <h2 id="confirm-title">{title}</h2>
+      {attempt.error && !preview.error && <Problem error={attempt.error} />}
+      <Await loaded={preview}>
+        {({ diff, blockedReasons, warnings = [] }) => (
+          <>
+            {[...blockedReasons, ...warnings].map((reason) => (
+              <p key={reason} class="problem">
+                {reason}
+              </p>
+            ))}
+            <Hint>{diff ? 'Nothing is written until you confirm.' : 'There is nothing left to change.'}</Hint>
+            {diff && <Diff text={diff} />}
+          </>
+        )}
+      </Await>
+      <div class="actions end">
+        <button type="button" class="button" onClick={() => dialog.current?.close()}>
+          Cancel
+        </button>
+        <button
+          type="button"
+          class="button primary"
+          disabled={!ready}
+          onClick={() => ready && void apply(ready.planId)}
+        >
+          {verb}
+        </button>
+      </div>
+    </dialog>
+  );
+}
+
+export function Confirmations(): JSX.Element {
+  const done = applied.value;
+  return (
+    <>
+      {proposal.value && <ConfirmDialog {...proposal.value} />}
+      <div role="status">
+        {done && (
+          <div class="toast">
+            <span>Done. {done.title}</span>
+            {done.changeId && <ProposeButton label="Undo" {...undoOf(done.changeId, done.title)} />}
+            <IconButton icon="close" label="Dismiss" onClick={() => (applied.value = undefined)} />
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
