@@ -42,6 +42,8 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   define: { 'process.env.ONTOVAULT_BUILD': JSON.stringify(sourceHash()) },
+  // Its main file loads its parts in a way that no bundler can follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [englishZod],
   logLevel: 'warning',
 };

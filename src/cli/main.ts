@@ -6,6 +6,9 @@ import { addCheckCommands } from './commands/check.js';
 import { addCodeCommands } from './commands/code.js';
 import { addExportCommand } from './commands/export.js';
 import { addDriftCommand } from './commands/drift.js';
+import { addConnectCommand } from './commands/connect.js';
+import { addDoctorCommand } from './commands/doctor.js';
+import { addInitCommand } from './commands/init.js';
 import { addHooksCommands } from './commands/hooks.js';
 import { addImpactCommand } from './commands/impact.js';
 import { addMapCommand } from './commands/map.js';
@@ -22,6 +25,9 @@ import { addWriteCommands } from './commands/write.js';
 import { type GlobalOptions, Session, type Terminal } from './session.js';
 
 const COMMAND_GROUPS = [
+  addInitCommand,
+  addConnectCommand,
+  addDoctorCommand,
   addServeCommand,
   addLspCommand,
   addCheckCommands,
@@ -47,6 +53,7 @@ The vault is --vault, else OATLAS_VAULT, else the one that the nearest
 .ontology-atlas/config.json names, else the working folder.
 
 Examples:
+  ontovault init
   ontovault validate
   ontovault query "kind=capability AND NOT has(elements)"
   ontovault rename capabilities/cart capabilities/basket

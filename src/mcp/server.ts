@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { isRecord, shorten } from '../model/values.js';
 import { PRODUCT } from '../model/version.js';
-import { callTool, toolsFor } from '../tools/call.js';
+import { callTool, toolsFor, type ToolSet } from '../tools/call.js';
 import { listingOf } from '../tools/listing.js';
 import type { Deps } from '../tools/tool.js';
 import type { Vault } from '../vault/vault.js';
@@ -16,7 +16,7 @@ import { serveResources } from './resources.js';
 
 const INSTRUCTIONS = `Ontovault keeps an ontology of this project as Markdown notes: a project has domains, a domain has capabilities, a capability uses elements, and documents describe any of them. A node's slug is its path without .md, and its path: ties it to code.
 
-query_ontology with operation agent_brief gives an overview. Look before you add: find_evidence, query_concepts and get_concept show what exists. hasOutbound on a row names the relations that the node has.
+Start a task with get_context, and see what a code change touches with impact_of_change. Look before you add: search_concepts, query_concepts and get_concept show what exists. hasOutbound on a row names the relations that the node has.
 
 People edit the same files while you work. Pass the revision from your last read as expected_revision; on vault_conflict, read again.
 
@@ -46,7 +46,7 @@ function progressOf({ mcpReq }: ServerContext): Deps['progress'] {
  * One connection's server. It is the SDK's low-level one, because the high-level one reports an unknown tool
  * or a bad argument as text only, and callers need a code and a hint.
  */
-export function createServer(vault: Vault, era: 'legacy' | 'modern'): Server {
+export function createServer(vault: Vault, era: 'legacy' | 'modern', toolSet: ToolSet = 'all'): Server {
   const capabilities = {
     tools: { listChanged: true },
     prompts: {},
@@ -54,7 +54,7 @@ export function createServer(vault: Vault, era: 'legacy' | 'modern'): Server {
     completions: {},
   };
   const server = new Server(PRODUCT, { capabilities, instructions: INSTRUCTIONS });
-  const tools = toolsFor(vault);
+  const tools = toolsFor(vault, toolSet);
 
   server.setRequestHandler('tools/list', () => {
     try {

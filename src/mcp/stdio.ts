@@ -1,6 +1,7 @@
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
+import type { ToolSet } from '../tools/call.js';
 import type { Vault } from '../vault/vault.js';
 import { createServer } from './server.js';
 
@@ -10,7 +11,7 @@ const LOAD_DELAY_MS = 250;
 const LARGEST_MESSAGE_BYTES = 7 * LIMITS.noteBytes;
 
 /** Serves until standard input ends. Standard output carries the protocol and nothing else. */
-export function serveOverStdio(vault: Vault, warn: (message: string) => void): void {
+export function serveOverStdio(vault: Vault, toolSet: ToolSet, warn: (message: string) => void): void {
   const transport = new StdioServerTransport(process.stdin, process.stdout, {
     maxBufferSize: LARGEST_MESSAGE_BYTES,
   });
@@ -18,7 +19,7 @@ export function serveOverStdio(vault: Vault, warn: (message: string) => void): v
   serveStdio(
     ({ era }) => {
       setTimeout(load, LOAD_DELAY_MS).unref();
-      return createServer(vault, era);
+      return createServer(vault, era, toolSet);
     },
     { transport, onerror: (error) => warn(error.message) },
   );

@@ -6,19 +6,27 @@ import { followSignals } from '../code/signals/rolled-up.js';
 import type { Vault } from '../vault/vault.js';
 import { parseArguments } from './arguments.js';
 import { ANSWER_BYTES, fit } from './budget.js';
-import { ALL_TOOLS } from './index.js';
+import { ALL_TOOLS, CORE_TOOLS } from './index.js';
 import type { Answer, Deps, Tool } from './tool.js';
 
-export function toolsFor(vault: Vault): readonly Tool[] {
-  return ALL_TOOLS.filter(({ annotations }) => annotations.readOnlyHint || !vault.readOnly);
+export const TOOL_SETS = ['all', 'core'] as const;
+export type ToolSet = (typeof TOOL_SETS)[number];
+
+export function toolsFor(vault: Vault, set: ToolSet = 'all'): readonly Tool[] {
+  const tools: readonly Tool[] = set === 'core' ? CORE_TOOLS : ALL_TOOLS;
+  return tools.filter(({ annotations }) => annotations.readOnlyHint || !vault.readOnly);
 }
 
-function unknownTool(name: string, tools: readonly Tool[]): VaultError {
+function unknownTool(name: string, { tools, vault }: Deps): VaultError {
   const allowedTools = tools.map((tool) => tool.name);
-  const isWithheld = ALL_TOOLS.some((tool) => tool.name === name);
-  const suggestion = isWithheld ? undefined : nearest(name, allowedTools);
-  const message = isWithheld
-    ? `${name} writes, and the vault is open read-only. Restart without --read-only or OATLAS_READ_ONLY.`
+  const withheld = ALL_TOOLS.find((tool) => tool.name === name);
+  const suggestion = withheld ? undefined : nearest(name, allowedTools);
+  const reason =
+    vault.readOnly && !withheld?.annotations.readOnlyHint
+      ? 'writes, and the vault is open read-only. Restart without --read-only or OATLAS_READ_ONLY'
+      : 'is not among the core tools. Restart without --tools core';
+  const message = withheld
+    ? `${name} ${reason}.`
     : `There is no tool ${quote(name)}.${didYouMean(suggestion)}`;
   return new VaultError('unknown_tool', message, { receivedTool: name, suggestion, allowedTools });
 }
@@ -36,7 +44,7 @@ function recordMtimes(vault: Vault, value: unknown): void {
 /** Runs a tool and gives its answer as plain JSON data. Throws a VaultError for anything that the caller can mend. */
 export async function runTool(name: string, args: unknown, deps: Deps): Promise<Answer> {
   const tool = deps.tools.find((each) => each.name === name);
-  if (!tool) throw unknownTool(name, deps.tools);
+  if (!tool) throw unknownTool(name, deps);
   const parsed = parseArguments(tool.input, args ?? {}, { toolName: name });
   deps.vault.followConfig();
   await followSignals(deps.vault);

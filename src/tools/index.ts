@@ -78,3 +78,22 @@ export const ALL_TOOLS = [
   diffOntology,
   gitSnapshot,
 ] as const;
+
+/** The everyday ones, for clients that cap the number of tools. */
+export const CORE_TOOLS = [
+  getContext,
+  searchConcepts,
+  getConcept,
+  queryConcepts,
+  findBacklinks,
+  impactOfChange,
+  validateVault,
+  addConcept,
+  patchConcept,
+  addRelation,
+  removeRelation,
+  renameConcept,
+  deleteConcept,
+  repairVault,
+  undoChange,
+] as const;

@@ -45,3 +45,14 @@ export function lockForReading(root: string): Promise<Release | undefined> {
   const path = sidecarPath(root, 'lock');
   return acquire(path, true, () => tolerating([...NO_SUCH_FILE, 'EACCES'], () => openSync(path, 'r')));
 }
+
+/** Whether no process is writing just now. It takes no turn in the queue, and creates no file. */
+export async function isLockFree(root: string): Promise<boolean> {
+  const fd = tolerating(NO_SUCH_FILE, () => openSync(sidecarPath(root, 'lock'), 'r'));
+  if (fd === undefined) return true;
+  try {
+    return (await import('fs-native-extensions')).tryLock(fd, { shared: true });
+  } finally {
+    closeSync(fd);
+  }
+}

@@ -47,7 +47,7 @@ export function requireVault(root: string): void {
   requireFolder(root, 'vault', 'Put it back, or restart with another.');
 }
 
-function gitRootOf(folder: string): string | undefined {
+export function gitRootOf(folder: string): string | undefined {
   return [...upwards(folder)].find((each) => existsSync(join(each, '.git')));
 }
 

@@ -7,6 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { conceptUri, GRAPH_URI } from '../mcp/resources.js';
 import { createServer } from '../mcp/server.js';
+import type { ToolSet } from '../tools/call.js';
 import type { Vault } from '../vault/vault.js';
 
 /** Few clients say goodbye, so the session that has been idle longest makes room. Its client gets 404, and starts anew. */
@@ -26,9 +27,9 @@ function sessionGone(): Response {
  * A client of the 2025 protocols names itself and subscribes once, so it gets a session. Later protocols
  * say everything in each request, and the SDK's handler serves those.
  */
-export function mcpEndpoint(vault: Vault): McpEndpoint {
+export function mcpEndpoint(vault: Vault, toolSet?: ToolSet): McpEndpoint {
   const sessions = new Map<string, Transport>();
-  const handler = createMcpHandler(({ era }) => createServer(vault, era));
+  const handler = createMcpHandler(({ era }) => createServer(vault, era, toolSet));
   const unsubscribe = vault.subscribe(({ changed, listChanged, vocabularyChanged }) => {
     for (const uri of [GRAPH_URI, ...changed.map(conceptUri)]) handler.notify.resourceUpdated(uri);
     if (listChanged) handler.notify.resourcesChanged();
@@ -47,7 +48,7 @@ export function mcpEndpoint(vault: Vault): McpEndpoint {
         await oldest[1].close();
       },
     });
-    await createServer(vault, 'legacy').connect(transport);
+    await createServer(vault, 'legacy', toolSet).connect(transport);
     return transport;
   }
 

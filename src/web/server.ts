@@ -5,6 +5,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { messageOf, systemCode, VaultError } from '../model/errors.js';
+import type { ToolSet } from '../tools/call.js';
 import type { Vault } from '../vault/vault.js';
 import { apiRoutes } from './api.js';
 import { createApp } from './app.js';
@@ -16,6 +17,8 @@ import { tokenOf } from './token.js';
 const GRACE_MS = 2000;
 
 export interface HttpOptions {
+  /** For agents. The viewer always has them all. */
+  readonly tools?: ToolSet;
   readonly host: string;
   /** 0 takes any free port. */
   readonly port: number;
@@ -65,7 +68,7 @@ export async function serveOverHttp(vault: Vault, options: HttpOptions): Promise
   const stopped = new AbortController();
   const api = apiRoutes(vault, await vault.read(), stopped.signal);
   const token = tokenOf(vault.roots, warn);
-  const mcp = mcpEndpoint(vault);
+  const mcp = mcpEndpoint(vault, options.tools);
   const app = createApp({ token, hostNames: [host, ...allowHost], viewerFolder, api, mcp });
   const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void listener(request, response));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_VOCABULARY } from '../../src/model/vocabulary.js';
-import { ALL_TOOLS } from '../../src/tools/index.js';
+import { ALL_TOOLS, CORE_TOOLS } from '../../src/tools/index.js';
 import { listingOf } from '../../src/tools/listing.js';
 
 const listings = ALL_TOOLS.map((tool) => listingOf(tool, DEFAULT_VOCABULARY));
@@ -32,4 +32,10 @@ test("kinds and relation types are listed as the vault's own", () => {
   const { properties } = listings.find(({ name }) => name === 'add_relation').inputSchema;
   expect(properties.type.enum).toContain('depends_on');
   expect(properties.type.vocabulary).toBeUndefined();
+});
+
+test('the core tools are at most 15, in 14 KB', () => {
+  const core = CORE_TOOLS.map((tool) => listingOf(tool, DEFAULT_VOCABULARY));
+  expect(core.length).toBeLessThanOrEqual(15);
+  expect(Buffer.byteLength(JSON.stringify(core))).toBeLessThanOrEqual(14_000);
 });

@@ -1,5 +1,4 @@
 import { text as readAll } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
 import { Argument, type Command } from 'commander';
 import { VaultError } from '../../model/errors.js';
 import { installHooks, installMerging, shellCommand, uninstallHooks } from '../../code/hooks/install.js';
@@ -8,6 +7,7 @@ import { CHECKPOINT_VARIABLE } from '../../git/checkpoint.js';
 import { uninstallMergeDrivers } from '../../git/merge-setup.js';
 import { openRepository, type Repository } from '../../git/repository.js';
 import type { Session } from '../session.js';
+import { ENTRY } from '../setup/entry.js';
 
 const HOW_INSTALLED: Record<Installed, string> = {
   created: '',
@@ -15,18 +15,15 @@ const HOW_INSTALLED: Record<Installed, string> = {
   wrapped: ', after the hook that was there, which is now named *.before-ontovault',
 };
 
-/** The bundle's entry, from a chunk of the bundle, from the entry itself or from the source. */
-const ENTRY = import.meta.url.replace(/\/(?:dist\/(?:chunks\/)?|src\/cli\/commands\/)[^/]+$/, '/dist/cli.js');
-
 function repositoryToChange(session: Session): Promise<Repository> {
   if (session.vault.readOnly)
     throw new VaultError('tool_error', 'The vault is open read-only, so hooks stay as they are.');
   return openRepository(session.vault.roots.repo);
 }
 
-async function install(session: Session): Promise<void> {
+export async function installAllHooks(session: Session): Promise<void> {
   const repository = await repositoryToChange(session);
-  const command = shellCommand(repository, session.vault.roots, [process.execPath, fileURLToPath(ENTRY)]);
+  const command = shellCommand(repository, session.vault.roots, [process.execPath, ENTRY]);
   const { folder, hooks } = await installHooks(repository, command);
   const mergeDriver = await installMerging(repository, session.vault.roots, command);
   session.show({ ok: true, folder, hooks, mergeDriver }, () => [
@@ -85,7 +82,7 @@ export function addHooksCommands(program: Command, session: Session): void {
   hooks
     .command('install')
     .description('regenerate the maps at each commit, merge and rebase, and check them before a push')
-    .action(() => install(session));
+    .action(() => installAllHooks(session));
   hooks
     .command('uninstall')
     .description('take out what install put in')

@@ -69,7 +69,11 @@ function leftOutLines(placed: readonly Placed[], { skipped }: Survey): Line[] {
   ];
 }
 
-async function index(session: Session, folder: string | undefined, options: IndexOptions): Promise<void> {
+export async function indexRepository(
+  session: Session,
+  folder: string | undefined,
+  options: IndexOptions,
+): Promise<void> {
   const { vault, terminal } = session;
   const rootPath = folder === undefined ? undefined : resolve(terminal.cwd, folder);
   const given = { rootPath, maxDepth: options.depth, ignore: options.ignore, maxFiles: MOST_FILES };
@@ -118,5 +122,5 @@ export function addIndexCommand(program: Command, session: Session): void {
     .option('--depth <levels>', 'how many levels below a source root get notes (default: 2)', wholeNumber)
     .option('--ignore <glob...>', 'files and folders to leave out')
     .option('--min-confidence <number>', 'leave out candidates below this', fraction, LEAST_CONFIDENCE)
-    .action((folder: string | undefined, options: IndexOptions) => index(session, folder, options));
+    .action((folder: string | undefined, options: IndexOptions) => indexRepository(session, folder, options));
 }

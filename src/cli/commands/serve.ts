@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { TOOL_SETS, type ToolSet } from '../../tools/call.js';
 import { wholeNumber } from '../options.js';
 import { type Session, styled } from '../session.js';
 
@@ -6,6 +7,7 @@ const USUAL_PORT = 4747;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 interface ServeOptions {
+  readonly tools: ToolSet;
   readonly http?: boolean;
   readonly port: number;
   readonly host: string;
@@ -55,10 +57,10 @@ async function serveHttp(session: Session, options: ServeOptions): Promise<void>
   }
 }
 
-async function serveStdio(session: Session): Promise<void> {
+async function serveStdio(session: Session, { tools }: ServeOptions): Promise<void> {
   const vault = session.open(true);
   const { serveOverStdio } = await import('../../mcp/stdio.js');
-  serveOverStdio(vault, (message) => session.warn(message));
+  serveOverStdio(vault, tools, (message) => session.warn(message));
   session.warn(
     `serving ${vault.roots.vault} over MCP on standard input and output${vault.readOnly ? ', read-only' : ''}`,
   );
@@ -70,11 +72,14 @@ export function addServeCommand(program: Command, session: Session): void {
   program
     .command('serve')
     .description('serve the vault over MCP on standard input and output, or with the viewer over HTTP')
+    .addOption(new Option('--tools <set>', 'core is 15 everyday tools').choices(TOOL_SETS).default('all'))
     .option('--http', 'serve MCP at /mcp and the viewer at /')
     .addOption(
       httpOption('--port <number>', '0 takes any free one').argParser(portNumber).default(USUAL_PORT),
     )
     .addOption(httpOption('--host <address>', 'where to listen').argParser(hostName).default('127.0.0.1'))
     .addOption(httpOption('--allow-host <name...>', 'other names that the server goes by'))
-    .action((options: ServeOptions) => (options.http ? serveHttp(session, options) : serveStdio(session)));
+    .action((options: ServeOptions) =>
+      options.http ? serveHttp(session, options) : serveStdio(session, options),
+    );
 }

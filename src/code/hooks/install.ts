@@ -4,7 +4,15 @@ import { installMergeDrivers } from '../../git/merge-setup.js';
 import type { Repository } from '../../git/repository.js';
 import { generatedPaths } from '../../vault/generated.js';
 import { isInside, type Roots } from '../../vault/roots.js';
-import { COMMAND_SETTING, type Hook, HOOKS, type Installed, installHook, removeHook } from './scripts.js';
+import {
+  COMMAND_SETTING,
+  hasHook,
+  type Hook,
+  HOOKS,
+  type Installed,
+  installHook,
+  removeHook,
+} from './scripts.js';
 
 /** Git answers with core.hooksPath if that is set, and with the folder that all work trees share if not. */
 async function hooksFolder(repository: Repository): Promise<string> {
@@ -57,4 +65,10 @@ export async function uninstallHooks(repository: Repository): Promise<{ folder: 
   const folder = await hooksFolder(repository);
   await repository.setConfig(COMMAND_SETTING, undefined);
   return { folder, removed: HOOKS.filter((hook) => removeHook(folder, hook)) };
+}
+
+export async function areHooksInstalled(repository: Repository): Promise<boolean> {
+  const folder = await hooksFolder(repository);
+  const command = await repository.ask(['config', '--local', '--get', COMMAND_SETTING]);
+  return command !== undefined && HOOKS.every((hook) => hasHook(folder, hook));
 }

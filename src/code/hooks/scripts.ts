@@ -62,6 +62,10 @@ function scriptAt(path: string): string | undefined {
   return lstatSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'latin1') : undefined;
 }
 
+export function hasHook(folder: string, hook: Hook): boolean {
+  return BLOCK.test(scriptAt(join(folder, hook)) ?? '');
+}
+
 /** Returns whether the hook had our lines. What was there before is back as it was. */
 export function removeHook(folder: string, hook: Hook): boolean {
   const path = join(folder, hook);

@@ -1,0 +1,182 @@
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Writable } from 'node:stream';
+import type { Command } from 'commander';
+import { VaultError } from '../../model/errors.js';
+import { areHooksInstalled } from '../../code/hooks/install.js';
+import { findRepository } from '../../git/repository.js';
+import { slugify } from '../../graph/lookup.js';
+import { LEAST_CONFIDENCE } from '../../plans/candidates.js';
+import { configPath, findConfigBase, loadConfig } from '../../vault/config.js';
+import { gitRootOf, isReadOnly, portableRelative } from '../../vault/roots.js';
+import { prepareSidecar } from '../../vault/sidecar.js';
+import { table } from '../render.js';
+import { type Line, Session, styled } from '../session.js';
+import { type Situation, situationOf } from '../setup/situation.js';
+import { installAllHooks } from './hooks.js';
+import { indexRepository } from './indexing.js';
+
+interface InitOptions {
+  readonly yes?: boolean;
+  readonly index: boolean;
+  readonly hooks: boolean;
+}
+
+interface Step {
+  readonly name: 'config' | 'index' | 'project' | 'hooks';
+  readonly writes: string;
+  /** For a step that may be declined by itself. */
+  readonly question?: string;
+  /** `inVault` opens the vault when it is first used, which is after the config is written. */
+  run(inVault: Session): Promise<void> | void;
+}
+
+const FOUND: Record<Situation['found'], string> = {
+  'atlas-vault': 'a vault with concepts in it',
+  'obsidian-vault': 'an Obsidian vault',
+  code: 'a code repository',
+  notes: 'a folder of notes',
+  nothing: 'an empty folder',
+};
+
+function configStep(base: string, vault: string): Step {
+  const text = `${JSON.stringify({ version: 1, vault }, undefined, 2)}\n`;
+  const folder = resolve(base, vault);
+  const ignores = folder === base ? ', and a .gitignore beside it for the private files' : '';
+  return {
+    name: 'config',
+    writes: `.ontology-atlas/config.json, which says that the vault is "${vault}"${ignores}`,
+    run() {
+      mkdirSync(dirname(configPath(base)), { recursive: true });
+      if (folder === base) prepareSidecar(base, true);
+      writeFileSync(configPath(base), text, { flag: 'wx' });
+    },
+  };
+}
+
+/** Git does not track an empty folder, so a new vault starts with one note. */
+function projectStep(base: string, vault: string, afterIndex: boolean): Step {
+  const title = basename(base) || 'Project';
+  const slug = slugify(title) || 'project';
+  return {
+    name: 'project',
+    writes: `${join(vault, slug)}.md, the project's note${afterIndex ? ', if nothing is drafted' : ''}`,
+    async run(inVault) {
+      if ((await inVault.vault.read()).notes.length === 0)
+        await inVault.call('add_concept', { slug, kind: 'project', title });
+    },
+  };
+}
+
+function indexStep(vault: string): Step {
+  return {
+    name: 'index',
+    writes: `draft concepts from the code into ${vault}, as one change that can be undone`,
+    question: 'Draft a first ontology from the code?',
+    run: (inVault) => indexRepository(inVault, undefined, { apply: true, minConfidence: LEAST_CONFIDENCE }),
+  };
+}
+
+const HOOKS_STEP: Step = {
+  name: 'hooks',
+  writes: 'git hooks that add generated maps to each commit, and a merge driver for notes',
+  question: 'Install the git hooks?',
+  run: installAllHooks,
+};
+
+/** A session on the vault that the config in `base` names. In JSON mode only the outer one prints. */
+function sessionAt({ terminal, options }: Session, base: string): Session {
+  const stdout = options.json ? new Writable({ write: (_, __, done) => done() }) : terminal.stdout;
+  const env = { ...terminal.env, OATLAS_VAULT: undefined };
+  const repo = options.repo && resolve(terminal.cwd, options.repo);
+  return new Session({ ...terminal, stdout, env, cwd: base }, () => ({ repo }));
+}
+
+async function planSteps(
+  session: Session,
+  options: InitOptions,
+): Promise<Situation & { base: string; steps: Step[] }> {
+  const { cwd, env } = session.terminal;
+  const here = realpathSync(cwd);
+  const configured = findConfigBase(here, gitRootOf(here));
+  const base = configured ?? here;
+  const stated = session.options.vault ?? env.OATLAS_VAULT;
+  const chosen = stated ? portableRelative(base, resolve(here, stated)) || '.' : undefined;
+  const present = configured && (loadConfig(base).settings.vault ?? '.');
+  if (present && chosen && resolve(base, present) !== resolve(base, chosen)) {
+    throw new VaultError(
+      'conflict',
+      `${configPath(base)} already names the vault "${present}". Edit it to use another.`,
+    );
+  }
+  const situation = await situationOf(base, present ?? chosen);
+  const { vault, hasCode } = situation;
+  const folder = resolve(base, vault);
+  const { notes = [], concepts = [] } = existsSync(folder)
+    ? await new Session(session.terminal, () => ({ vault: folder, readOnly: true })).vault.read()
+    : {};
+  const repository = await findRepository(base);
+  const willIndex = options.index && hasCode && concepts.length === 0;
+  const steps = [
+    ...(configured ? [] : [configStep(base, vault)]),
+    ...(willIndex ? [indexStep(vault)] : []),
+    ...(notes.length === 0 ? [projectStep(base, vault, willIndex)] : []),
+    ...(options.hooks && repository && !(await areHooksInstalled(repository)) ? [HOOKS_STEP] : []),
+  ];
+  return { ...situation, base, steps };
+}
+
+function nextSteps({ found }: Situation): Line[] {
+  const adopt = [
+    'ontovault repair --folder <folder> --kind document',
+    'make concepts of notes that you have',
+  ];
+  const rows = [
+    ...(found === 'obsidian-vault' || found === 'notes' ? [adopt] : []),
+    ['ontovault connect <client>', 'claude-code, cursor, vscode or codex'],
+    ['ontovault serve --http', 'open the map'],
+  ];
+  return ['', styled('bold', 'Next'), ...table(rows, ['cyan', 'dim'])];
+}
+
+async function init(session: Session, options: InitOptions): Promise<void> {
+  const { base, steps, ...situation } = await planSteps(session, options);
+  const say = (...lines: Line[]): void => (session.options.json ? undefined : session.printAll(lines));
+  const done: string[] = [];
+  const finish = (...lines: Line[]): void =>
+    session.show({ ok: true, ...situation, planned: steps.map(({ name }) => name), done }, () => lines);
+  if (steps.length === 0) return finish('Everything is set up already.');
+
+  const writes = steps.map((step) => `  ${step.writes}`);
+  say(`Found ${FOUND[situation.found]}. Nothing is overwritten. This adds:`, ...writes, '');
+  if (!options.yes && !session.isInteractive) return finish('This was a preview. Add --yes to apply it.');
+  if (session.options.readOnly ?? isReadOnly(session.terminal.env)) {
+    throw new VaultError(
+      'tool_error',
+      'Nothing can be set up read-only. Run it without --read-only or OATLAS_READ_ONLY.',
+    );
+  }
+  if (!options.yes && !(await session.confirm('Go on?'))) return finish('Nothing was changed.');
+
+  mkdirSync(resolve(base, situation.vault), { recursive: true });
+  const inVault = sessionAt(session, base);
+  for (const step of steps) {
+    if (step.question && !options.yes && !(await session.confirm(step.question))) continue;
+    await step.run(inVault);
+    done.push(step.name);
+  }
+  finish(
+    `The vault is ready in ${session.displayPath(resolve(base, situation.vault))}`,
+    ...nextSteps(situation),
+  );
+}
+
+export function addInitCommand(program: Command, session: Session): void {
+  program
+    .command('init')
+    .description('set up a vault here, or take on the one that is here')
+    .option('-y, --yes', 'do every step without asking')
+    .option('--no-index', 'draft no concepts from the code')
+    .option('--no-hooks', 'install no git hooks')
+    .action((options: InitOptions) => init(session, options));
+}

@@ -1,0 +1,195 @@
+// What `doctor` looks at. No check changes anything, or runs a command that it finds in a file.
+import { accessSync, constants, existsSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { messageOf } from '../../model/errors.js';
+import { isList, plural } from '../../model/values.js';
+import { areHooksInstalled } from '../../code/hooks/install.js';
+import { COMMAND_SETTING } from '../../code/hooks/scripts.js';
+import { findRepository, openRepository } from '../../git/repository.js';
+import { NoRepository } from '../../git/run.js';
+import { allProblems, hasError } from '../../graph/validate.js';
+import { interruptedChanges } from '../../vault/history.js';
+import { isLockFree } from '../../vault/lock.js';
+import { SIDECAR, sidecarPath } from '../../vault/sidecar.js';
+import type { Vault } from '../../vault/vault.js';
+import { eventsAreReliable } from '../../vault/watcher.js';
+import { type ClientSpec, CLIENTS, entryIn, readClientFile } from './clients.js';
+import { findOnPath } from './entry.js';
+
+export interface Finding {
+  readonly status: 'ok' | 'warn' | 'fail';
+  readonly message: string;
+  readonly mend?: string;
+}
+
+export interface Patient {
+  /** Open read-only, and watching. */
+  readonly vault: Vault;
+  readonly projectFolder: string;
+  readonly path: string | undefined;
+}
+
+const ok = (message: string): Finding => ({ status: 'ok', message });
+const warn = (message: string, mend: string): Finding => ({ status: 'warn', message, mend });
+export const fail = (message: string, mend: string): Finding => ({ status: 'fail', message, mend });
+
+const PATIENCE_MS = 3000;
+const POLL_MS = 25;
+
+async function comesTrue(condition: () => boolean | Promise<boolean>): Promise<boolean> {
+  for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
+    if (await condition()) return true;
+    await setTimeout(POLL_MS);
+  }
+  return false;
+}
+
+function roots({ vault }: Patient): Finding {
+  const { vault: folder, repo, vaultResolution } = vault.roots;
+  const message = `The vault is ${folder}, by ${vaultResolution}. The repository is ${repo}.`;
+  return vaultResolution === 'working-folder'
+    ? warn(message, 'Run "ontovault init", so that every program finds the same vault.')
+    : ok(message);
+}
+
+async function lock({ vault }: Patient): Promise<Finding> {
+  const root = vault.roots.vault;
+  if (!(await comesTrue(() => isLockFree(root)))) {
+    return fail(
+      'Another process holds the lock.',
+      'Wait for it, or stop the Ontovault process that hangs. The lock ends with its holder.',
+    );
+  }
+  try {
+    accessSync(existsSync(join(root, SIDECAR)) ? join(root, SIDECAR) : root, constants.W_OK);
+  } catch {
+    return warn('The vault cannot be written to.', 'Change its permissions, or serve it with --read-only.');
+  }
+  if (existsSync(sidecarPath(root, 'journal')))
+    return warn('A change was interrupted.', 'Run "ontovault validate", which rolls it back.');
+  const [kept] = interruptedChanges(root);
+  return kept
+    ? warn(`${kept.record} lists files of an interrupted change.`, 'Check those files, then remove it.')
+    : ok('The lock is free.');
+}
+
+async function notes({ vault }: Patient): Promise<Finding> {
+  const graph = await vault.read();
+  const faulty = allProblems(graph).filter(({ problems }) => hasError(problems)).length;
+  if (faulty > 0)
+    return fail(
+      `Errors in ${plural(faulty, 'note')}.`,
+      '"ontovault validate" lists them, and "ontovault repair" mends the safe ones.',
+    );
+  if (graph.concepts.length === 0)
+    return warn('The vault has no concepts.', 'Run "ontovault index --apply", or "ontovault add".');
+  return ok(`${plural(graph.concepts.length, 'concept')}, with no errors.`);
+}
+
+async function watcher({ vault }: Patient): Promise<Finding> {
+  const slower = 'Each call looks at every file, which is as correct but slower in a large vault.';
+  if (!eventsAreReliable(vault.roots.vault))
+    return ok(`File events can lag on this system or disk. ${slower}`);
+  if (await comesTrue(async () => (await vault.read(), vault.freshness === 'events')))
+    return ok('Saves are seen through file events.');
+  return warn(
+    `The folders cannot be watched. ${slower}`,
+    'Raise fs.inotify.max_user_watches and fs.inotify.max_user_instances with sysctl.',
+  );
+}
+
+async function git({ vault }: Patient): Promise<Finding> {
+  try {
+    const repository = await openRepository(vault.roots.repo);
+    if (await repository.ask(['var', 'GIT_AUTHOR_IDENT']))
+      return ok(`The git repository is ${repository.root}.`);
+    return warn(
+      'Git does not know who you are, so checkpoints fail.',
+      'Set user.name and user.email with "git config".',
+    );
+  } catch (error) {
+    if (!(error instanceof NoRepository)) throw error;
+    const isMissing = error.reason === 'git-not-installed';
+    return warn(
+      'Without git there is no history, drift or diff.',
+      isMissing ? 'Install git.' : 'Run "git init".',
+    );
+  }
+}
+
+async function hooks({ vault }: Patient): Promise<Finding> {
+  const repository = await findRepository(vault.roots.repo);
+  if (!repository) return ok('There is no git repository, so no hooks are needed.');
+  const mend = 'Run "ontovault hooks install".';
+  if (!(await areHooksInstalled(repository)))
+    return warn('The hooks are not installed, so maps go stale and notes merge as plain text.', mend);
+  const command = (await repository.ask(['config', '--local', '--get', COMMAND_SETTING])) ?? '';
+  const words = Array.from(command.replaceAll(`'\\''`, '\0').matchAll(/'([^']*)'/g), ([, word = '']) =>
+    word.replaceAll('\0', "'"),
+  );
+  const gone = words.find((word) => isAbsolute(word) && !existsSync(word));
+  return gone ? fail(`The hooks start ${gone}, which is gone.`, mend) : ok('The hooks are installed.');
+}
+
+/** The program or path in a client's entry that is not there. */
+function missingIn(
+  entry: Record<string, unknown>,
+  client: ClientSpec,
+  { projectFolder, path }: Patient,
+): string | undefined {
+  const { command, args } = entry;
+  if (typeof command !== 'string') return undefined;
+  const exists = (word: string): boolean =>
+    existsSync(
+      resolve(projectFolder, client.folderVariable ? word.replace(client.folderVariable, '.') : word),
+    );
+  const isThere = /[\\/]/.test(command)
+    ? exists(command)
+    : ['', '.exe', '.cmd'].some((ending) => findOnPath(command + ending, path));
+  if (!isThere) return command;
+  const words = isList(args) ? args.map(String) : [];
+  return words.find(
+    (word, i) => (word.endsWith('cli.js') || /^--(?:vault|repo)$/.test(words[i - 1] ?? '')) && !exists(word),
+  );
+}
+
+function clients(patient: Patient): Finding[] {
+  const found = Object.entries<ClientSpec>(CLIENTS).flatMap(([name, client]): Finding | [] => {
+    const mend = `Run "ontovault connect ${name}".`;
+    try {
+      const entry = entryIn(client, readClientFile(client, patient.projectFolder));
+      if (!entry) return [];
+      const missing = missingIn(entry, client, patient);
+      return missing
+        ? fail(`${client.file} names ${missing}, which is not there.`, mend)
+        : ok(`${client.title} is set up in ${client.file}.`);
+    } catch (error) {
+      return fail(messageOf(error), mend);
+    }
+  });
+  return found.length > 0
+    ? found
+    : [
+        warn(
+          'No client is set up in this project.',
+          `Run "ontovault connect" with one of ${Object.keys(CLIENTS).join(', ')}.`,
+        ),
+      ];
+}
+
+type Check = (patient: Patient) => Finding | Finding[] | Promise<Finding>;
+
+const CHECKS: Record<string, Check> = { roots, lock, notes, watcher, git, hooks, clients };
+/** These read the vault, so they would wait for a lock that is held. */
+const NEED_THE_LOCK = new Set(['notes', 'watcher']);
+
+export async function examine(patient: Patient): Promise<(Finding & { check: string })[]> {
+  const findings: (Finding & { check: string })[] = [];
+  for (const [check, run] of Object.entries(CHECKS)) {
+    if (NEED_THE_LOCK.has(check) && findings.some((each) => each.check === 'lock' && each.status === 'fail'))
+      continue;
+    for (const finding of [await run(patient)].flat()) findings.push({ check, ...finding });
+  }
+  return findings;
+}

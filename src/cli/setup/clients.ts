@@ -1,0 +1,157 @@
+// The MCP clients that `connect` knows, and the project file in which each keeps its servers.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { applyEdits, modify, parse as parseJsonc, type ParseError, printParseErrorCode } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
+import { messageOf, VaultError } from '../../model/errors.js';
+import { isRecord } from '../../model/values.js';
+import { lineEndOf, lineNumbers, withLineEnds } from '../../notes/text.js';
+
+const SERVER = 'ontovault';
+
+export interface Launch {
+  readonly command: string;
+  readonly args: readonly string[];
+}
+
+export interface ClientSpec {
+  readonly title: string;
+  /** From the project's folder. */
+  readonly file: string;
+  /** The key that holds the servers. */
+  readonly key: string;
+  /** What the client replaces with the project's folder. One without it starts servers in that folder. */
+  readonly folderVariable?: string;
+  readonly nextStep: string;
+}
+
+const WORKSPACE = '${workspaceFolder}';
+
+export const CLIENTS = {
+  'claude-code': {
+    title: 'Claude Code',
+    file: '.mcp.json',
+    key: 'mcpServers',
+    nextStep: 'Start it here, and approve the server when it asks.',
+  },
+  cursor: {
+    title: 'Cursor',
+    file: '.cursor/mcp.json',
+    key: 'mcpServers',
+    folderVariable: WORKSPACE,
+    nextStep: 'Turn the server on in its MCP settings.',
+  },
+  vscode: {
+    title: 'VS Code',
+    file: '.vscode/mcp.json',
+    key: 'servers',
+    folderVariable: WORKSPACE,
+    nextStep: 'Start the server from "MCP: List Servers".',
+  },
+  codex: {
+    title: 'Codex',
+    file: '.codex/config.toml',
+    key: 'mcp_servers',
+    nextStep: 'It reads this file once you have trusted the project.',
+  },
+} as const satisfies Record<string, ClientSpec>;
+
+export type ClientName = keyof typeof CLIENTS;
+
+function isToml({ file }: ClientSpec): boolean {
+  return file.endsWith('.toml');
+}
+
+/** '' if there is no such file. */
+export function readClientFile(client: ClientSpec, folder: string): string {
+  const file = join(folder, client.file);
+  return existsSync(file)
+    ? new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file))
+    : '';
+}
+
+function settingsIn(client: ClientSpec, text: string): unknown {
+  const source = text.replace(/^\uFEFF/, ' ');
+  try {
+    if (isToml(client)) return parseToml(source);
+    const errors: ParseError[] = [];
+    const settings: unknown = parseJsonc(source, errors, {
+      allowTrailingComma: true,
+      allowEmptyContent: true,
+    });
+    if (errors[0])
+      throw new Error(
+        `${printParseErrorCode(errors[0].error)} at line ${lineNumbers(text)(errors[0].offset)}`,
+      );
+    return settings;
+  } catch (error) {
+    throw new VaultError(
+      'invalid_arguments',
+      `${client.file} cannot be read: ${messageOf(error).split('\n')[0]}. Correct it first.`,
+    );
+  }
+}
+
+/** Our entry in a client's file, if it has one. */
+export function entryIn(client: ClientSpec, text: string): Record<string, unknown> | undefined {
+  const settings = settingsIn(client, text);
+  const servers = isRecord(settings) ? settings[client.key] : undefined;
+  return isRecord(servers) && isRecord(servers[SERVER]) ? servers[SERVER] : undefined;
+}
+
+/** Key by key, so that whatever else someone has put in our entry stays. */
+function editJson(client: ClientSpec, text: string, launch: Launch): string {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = {
+    insertSpaces: !indent.includes('\t'),
+    tabSize: indent.length,
+    eol: lineEndOf(text),
+  };
+  const [, mark = '', rest = ''] = /^(\uFEFF?)(.*)$/s.exec(text) ?? [];
+  const start =
+    settingsIn(client, text) === undefined
+      ? `${rest.trim() && rest.trimEnd() + lineEndOf(text)}{}${lineEndOf(text)}`
+      : rest;
+  const set = (json: string, [key, value]: [string, unknown]): string =>
+    applyEdits(json, modify(json, [client.key, SERVER, key], value, { formattingOptions }));
+  return mark + Object.entries({ type: 'stdio', ...launch }).reduce(set, start);
+}
+
+/** A JSON string is a TOML string too. */
+function editToml(client: ClientSpec, text: string, { command, args }: Launch): string {
+  const lines = {
+    command: `command = ${JSON.stringify(command)}`,
+    args: `args = [${args.map((arg) => JSON.stringify(arg)).join(', ')}]`,
+  };
+  const header = `[${client.key}.${SERVER}]`;
+  if (!entryIn(client, text)) {
+    const gap = text.trim() === '' ? '' : /[\r\n]$/.test(text) ? '\n' : '\n\n';
+    return text + withLineEnds(`${gap}${header}\n${lines.command}\n${lines.args}\n`, lineEndOf(text));
+  }
+  return text.replace(new RegExp(`^\\[${client.key}\\.${SERVER}\\][^]*?(?=^\\[|$(?![^]))`, 'm'), (table) =>
+    table
+      .replace(/^command *= *(?:"(?:\\.|[^"\\])*"|'[^']*')/m, () => lines.command)
+      .replace(/^args *= *\[[^\]]*\]/m, () => lines.args),
+  );
+}
+
+function holdsLaunch(client: ClientSpec, text: string, launch: Launch): boolean {
+  const entry = entryIn(client, text);
+  return isDeepStrictEqual({ command: entry?.command, args: entry?.args }, launch);
+}
+
+/** The file's text with our server in it. Other entries and comments stay. */
+export function withServer(client: ClientSpec, text: string, launch: Launch): string {
+  if (holdsLaunch(client, text, launch)) return text;
+  try {
+    const edited = (isToml(client) ? editToml : editJson)(client, text, launch);
+    if (holdsLaunch(client, edited, launch)) return edited;
+  } catch {
+    // The file has a shape that we cannot add to, which the message below says.
+  }
+  throw new VaultError(
+    'conflict',
+    `The servers in ${client.file} are in a form that cannot be edited safely. Copy the entry from --print.`,
+  );
+}

@@ -1,0 +1,79 @@
+// What `init` finds in a folder, and so where the vault should be.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { VaultError } from '../../model/errors.js';
+import { LIMITS } from '../../model/limits.js';
+import { folderOf, slugOfPath, tailOf } from '../../model/slug.js';
+import { quoteSome, unique } from '../../model/values.js';
+import { DEFAULT_VOCABULARY as vocabulary } from '../../model/vocabulary.js';
+import { languageOf } from '../../code/languages/index.js';
+import { isTestPath, unreadLanguageOf } from '../../code/scan/classify.js';
+import type { TreeFile } from '../../code/scan/source-tree.js';
+import { workingTree } from '../../code/scan/working-tree.js';
+import { parseNote } from '../../notes/note.js';
+
+export interface Situation {
+  readonly found: 'atlas-vault' | 'obsidian-vault' | 'code' | 'notes' | 'nothing';
+  /** From the folder, with forward slashes. */
+  readonly vault: string;
+  /** Whether there is source that an index could be drafted from. */
+  readonly hasCode: boolean;
+}
+
+const KIND_FOLDERS = new Set(vocabulary.kinds.flatMap(({ folder }) => folder ?? []));
+const NEW_VAULT_NAMES = ['vault', 'ontology', 'ontology-vault'];
+
+/** The vault that a file is in, if the file is a node: its `slug:` or its kind's folder says how deep it lies. */
+function vaultOfNode(root: string, { path, size = 0 }: TreeFile): string | [] {
+  const slug = slugOfPath(path);
+  if (!slug || size > LIMITS.noteBytes || isTestPath(path) || /(?:^|\/)fixtures\//.test(path)) return [];
+  const { kind, uid, declaredSlug } = parseNote(readFileSync(join(root, path), 'utf8'), {
+    slug,
+    mtime: 0,
+    vocabulary,
+  });
+  if (!uid || !vocabulary.kind(kind ?? '')) return [];
+  if (declaredSlug && `/${slug}`.endsWith(`/${declaredSlug}`))
+    return folderOf(slug.slice(0, -declaredSlug.length));
+  const folder = folderOf(slug);
+  return KIND_FOLDERS.has(tailOf(folder)) ? folderOf(folder) : folder;
+}
+
+function theOne(folders: readonly string[], what: string): string | undefined {
+  const isInsideAnother = (folder: string): boolean =>
+    folders.some((other) => other !== folder && (other === '' || folder.startsWith(`${other}/`)));
+  const outermost = folders.filter((folder) => !isInsideAnother(folder)).map((folder) => folder || '.');
+  if (outermost.length < 2) return outermost[0];
+  throw new VaultError(
+    'invalid_arguments',
+    `There are several ${what} here: ${quoteSome(outermost)}. Choose one with --vault.`,
+  );
+}
+
+/** `chosen` is a vault that the user has named. */
+export async function situationOf(root: string, chosen?: string): Promise<Situation> {
+  const { files } = await workingTree(root);
+  const paths = files.map(({ path }) => path).filter((path) => !/(?:^|\/)\./.test(path));
+  const hasCode = paths.some((path) => languageOf(path));
+  if (chosen !== undefined) return { found: hasCode ? 'code' : 'notes', vault: chosen, hasCode };
+
+  const atlas = theOne(unique(files.flatMap((file) => vaultOfNode(root, file))), 'vaults');
+  if (atlas) return { found: 'atlas-vault', vault: atlas, hasCode };
+  const noteFolders = unique(
+    paths.filter(slugOfPath).flatMap((path) => [folderOf(path), folderOf(folderOf(path))]),
+  );
+  const isObsidian = (folder: string): boolean => existsSync(join(root, folder, '.obsidian'));
+  const obsidian = theOne(unique(['', ...noteFolders]).filter(isObsidian), 'Obsidian vaults');
+  if (obsidian) return { found: 'obsidian-vault', vault: obsidian, hasCode };
+
+  if (hasCode || paths.some(unreadLanguageOf)) {
+    const vault = NEW_VAULT_NAMES.find((name) => !existsSync(join(root, name)));
+    if (!vault)
+      throw new VaultError(
+        'conflict',
+        `${quoteSome(NEW_VAULT_NAMES)} all exist. Name the vault's folder with --vault.`,
+      );
+    return { found: 'code', vault, hasCode };
+  }
+  return { found: noteFolders.length > 0 ? 'notes' : 'nothing', vault: '.', hasCode };
+}
