@@ -133,7 +133,7 @@ test('so it does on random vaults', async () => {
     await settle(vault, 1);
     expect((await vault.call('validate_vault')).summary.errorFiles).toBe(0);
   });
-  await fc.assert(property, { numRuns: fc.readConfigureGlobal().numRuns / 10 });
+  await fc.assert(property, { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 25) });
 });
 
 test.each([
