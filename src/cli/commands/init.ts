@@ -126,13 +126,21 @@ async function planSteps(
   return { ...situation, base, steps };
 }
 
-function nextSteps({ found }: Situation): Line[] {
+function nextSteps({ found, vault }: Situation, isInGit: boolean): Line[] {
   const adopt = [
     'ontovault repair --folder <folder> --kind document',
     'make concepts of notes that you have',
   ];
   const rows = [
     ...(found === 'obsidian-vault' || found === 'notes' ? [adopt] : []),
+    ...(isInGit
+      ? [
+          [
+            `git add .ontology-atlas ${JSON.stringify(vault)}`,
+            'and commit, so that every clone finds the vault',
+          ],
+        ]
+      : []),
     ['ontovault connect <client>', 'claude-code, cursor, vscode or codex'],
     ['ontovault serve --http', 'open the map'],
   ];
@@ -167,7 +175,7 @@ async function init(session: Session, options: InitOptions): Promise<void> {
   }
   finish(
     `The vault is ready in ${session.displayPath(resolve(base, situation.vault))}`,
-    ...nextSteps(situation),
+    ...nextSteps(situation, gitRootOf(base) !== undefined),
   );
 }
 
