@@ -1,0 +1,43 @@
+// fixtures/stored-v1 has every file that a release stores, at version 1. It never changes: a new format gets a new folder.
+import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cli } from '../support/cli.js';
+import { openFolder, tempFolder } from '../support/vault.js';
+
+function stored() {
+  const repo = tempFolder();
+  cpSync(join(import.meta.dirname, '../../fixtures/stored-v1'), repo, { recursive: true });
+  const sidecar = join(repo, 'vault/.ontology-atlas');
+  const bindings = join(sidecar, 'project-sources.json');
+  writeFileSync(bindings, readFileSync(bindings, 'utf8').replace('"/ROOT"', JSON.stringify(repo)));
+  return { repo, sidecar, ...openFolder(join(repo, 'vault'), { repo }) };
+}
+
+test('the config, generated files, binding, receipt and log open whole', async () => {
+  const { repo, call } = stored();
+  expect((await call('list_kinds')).byKind).toEqual({ capability: 1, project: 1, team: 1 });
+  expect((await cli(repo, ['map', '--check'])).code).toBe(0);
+  expect((await cli(repo, ['log'])).out).toContain('Renamed teams/crew to teams/core');
+  const { projectSource, meaningAssessment } = await call('query_ontology', { operation: 'agent_brief' });
+  expect([projectSource.currentness, meaningAssessment.topGap.id]).toEqual([
+    'current',
+    'competency_question_open',
+  ]);
+});
+
+test('the undo history reverses every change', async () => {
+  const { call, files, sidecar } = stored();
+  for (const _ of readdirSync(join(sidecar, 'history'))) await call('undo_change', { confirm: true });
+  expect(files()).toEqual({});
+});
+
+test('a journal is rolled back', async () => {
+  const { call, files, sidecar } = stored();
+  renameSync(
+    join(sidecar, 'history', readdirSync(join(sidecar, 'history')).sort().at(-1)),
+    join(sidecar, 'journal.json'),
+  );
+  await call('list_kinds');
+  expect(Object.keys(files())).toEqual(['capabilities/one.md', 'shop.md', 'teams/crew.md']);
+});
