@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Packs Ontovault, installs it outside the checkout with no install scripts, and uses each part that needs shipped files.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+(cd "$checkout" && npm pack --silent --pack-destination "$work" >/dev/null)
+cp -R "$checkout/fixtures/bookshop" "$work/project"
+cd "$work/project"
+npm install --silent --ignore-scripts --save-dev "$work"/ontovault-*.tgz
+ontovault() { node_modules/.bin/ontovault "$@"; }
+expect() { grep -F -- "$1" >/dev/null || { echo "check-package: expected $1" >&2; exit 1; }; }
+
+printf 'import rates\n' >src/report.py
+printf 'RATE = 1\n' >src/rates.py
+ontovault init --yes | expect 'capabilities/cart'
+ontovault imports src/report.py | expect 'src/rates.py'
+ontovault show cart | expect 'What a shopper has chosen'
+ontovault connect claude-code | expect 'It answers'
+ontovault export --format site --output site >/dev/null
+expect '<script' <site/index.html
+
+cat >use.ts <<'END'
+import { openVault } from 'ontovault';
+
+const vault = openVault();
+console.log((await vault.call('get_concept', { slug: 'cart' })).slug);
+// @ts-expect-error The types know each tool's arguments.
+await vault.call('get_concept', { slgu: 'cart' }).catch(() => undefined);
+await vault.close();
+END
+"$checkout/node_modules/.bin/tsc" --strict --skipLibCheck --module nodenext --target es2022 use.ts
+node use.js | expect 'capabilities/cart'
+echo 'The packed package works.'
