@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { configJsonSchema, loadConfig } from '../../src/vault/config.js';
 import { tempFolder } from '../support/vault.js';
 
-test('config.schema.json is current (npm run schema writes it)', async () => {
+test('config.schema.json is current (npm run docs writes it)', async () => {
   await expect(`${JSON.stringify(configJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
     '../../config.schema.json',
   );

@@ -1,0 +1,65 @@
+// One call of each tool, for docs/tools.md. They run in this order on fixtures/bookshop with a drafted vault.
+const cart = 'capabilities/cart';
+const capability = (name, title) => ({
+  slug: `capabilities/${name}`,
+  kind: 'capability',
+  title,
+  domain: 'domains/bookshop-core',
+});
+
+const GAPS = ['scope', 'domains', 'abilities', 'evidence', 'impact'].map(
+  (id) => `### ${id}: visible-gap\n\nNot known yet.\n\n- Gap: Nobody has looked.\n`,
+);
+export const COMPETENCY_ANSWERS = `## Competency answers\n\n${GAPS.join('\n')}`;
+
+export const EXAMPLES = {
+  connection_info: {},
+  list_kinds: {},
+  list_concepts: { kind: 'capability', limit: 1 },
+  get_concept: { slug: 'cart' },
+  get_concepts: { slugs: ['bookshop-core'], body: 'outline' },
+  get_context: { task: 'change a price', maxTokens: 300 },
+  search_concepts: { query: 'charging cards' },
+  find_evidence: { title: 'shopper' },
+  find_backlinks: { slug: 'cart' },
+  find_neighbors: { slug: 'cart', direction: 'outgoing' },
+  find_path: { from: 'cart', to: 'payments' },
+  find_orphans: {},
+  query_concepts: { filter: 'kind=capability AND NOT has(elements)', limit: 1 },
+  query_ontology: { operation: 'lineage', slug: 'cart' },
+  compile_ontology: { summary: true },
+  validate_vault: {},
+  query_feature_map: { path: 'src/cart/index.ts' },
+  impact_of_change: { paths: ['src/cart/index.ts'] },
+  analyze_repo_structure: { limit: 1 },
+  index_project: {},
+  infer_imports: { focusPath: 'src/payments/index.ts' },
+  inspect_architecture: {},
+  connect_project_source: { projectSlug: 'bookshop', confirm: true },
+  finalize_project_meaning: { projectSlug: 'bookshop', expected_revision: 'REVISION' },
+  disconnect_project_source: { projectSlug: 'bookshop' },
+  add_concept: capability('refunds', 'Refunds'),
+  add_concepts: { concepts: [capability('reviews', 'Reviews')] },
+  patch_concept: { slug: cart, frontmatter: { status: 'live' }, dryRun: true },
+  add_relation: { from: 'cart', to: 'catalogue', type: 'depends_on', why: 'Prices come from it' },
+  add_relations: { relations: [{ from: 'refunds', to: 'payments', type: 'relates' }] },
+  remove_relation: { from: 'refunds', to: 'payments', type: 'relates' },
+  replace_relation: {
+    from: 'refunds',
+    oldTo: 'payments',
+    oldType: 'relates',
+    newTo: 'cart',
+    newType: 'relates',
+  },
+  rename_concept: { oldSlug: 'capabilities/reviews', newSlug: 'capabilities/ratings' },
+  reclassify_concept: { slug: 'capabilities/reviews', newKind: 'element', newSlug: 'elements/reviews' },
+  merge_concepts: { fromSlug: 'capabilities/refunds', intoSlug: 'capabilities/payments' },
+  delete_concept: { slug: 'capabilities/reviews' },
+  absorb_document: { filePath: 'AGENTS.md' },
+  repair_vault: {},
+  undo_change: {},
+  git_status: { limit: 1 },
+  git_history: {},
+  diff_ontology: { base: 'HEAD' },
+  git_snapshot: {},
+};
