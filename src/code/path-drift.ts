@@ -1,6 +1,7 @@
 // Source paths that notes name and the repository no longer has.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { unique } from '../model/values.js';
 import type { Graph } from '../graph/graph.js';
 import { normalizeSourcePath } from '../graph/ownership.js';
 import type { Concept } from '../graph/vertex.js';
@@ -10,6 +11,14 @@ export interface PathClaim {
   readonly concept: Concept;
   readonly key: 'path' | 'elements';
   readonly path: string;
+  /** For one that is missing: whether git saw it go, and where to. */
+  readonly wasTracked?: boolean;
+  readonly movedTo?: string;
+}
+
+export interface PathDrift {
+  readonly checked: number;
+  readonly missing: readonly PathClaim[];
 }
 
 export function pathClaimsOf(concept: Concept): PathClaim[] {
@@ -24,10 +33,10 @@ export function pathClaimsOf(concept: Concept): PathClaim[] {
 /** A path that leads out of the repository counts as missing, and is not looked up. */
 export function isInRepository(repo: string, path: string): boolean {
   const file = resolve(repo, normalizeSourcePath(path));
-  return isInside(repo, file) && (existsSync(file) || existsSync(file.normalize('NFD')));
+  return isInside(repo, file) && unique([file, file.normalize('NFD')]).some((each) => existsSync(each));
 }
 
-export function findPathDrift(graph: Graph, repo: string): { checked: number; missing: PathClaim[] } {
+export function findPathDrift(graph: Graph, repo: string): PathDrift {
   const claims = graph.concepts.flatMap(pathClaimsOf);
   return { checked: claims.length, missing: claims.filter(({ path }) => !isInRepository(repo, path)) };
 }

@@ -103,6 +103,7 @@ test('follows moved files and folders, and repair_vault applies that', async () 
     ['src/money.ts', 'src/cents.ts'],
   ]);
   expect((await cli(shop.root, ['drift'])).out).toContain('src/money.ts -> src/cents.ts');
+  expect((await cli(shop.root, ['validate'])).out).toContain('src/money.ts has moved to src/cents.ts');
   for (const { proposedAction } of await actionsOf(shop, 'repair_source_path'))
     if (proposedAction) await shop.call(proposedAction.tool, proposedAction.args);
   expect(await missing()).toEqual([['gone', undefined]]);
@@ -131,4 +132,14 @@ test('says when the history is shallow, cut short or absent', async () => {
     history: { reason: 'not-a-git-repository' },
     unowned: ['b.py'],
   });
+});
+
+test('a git that fails stops no validation or repair', async () => {
+  const shop = shopOf(inVault({ 'capabilities/gone': 'path: gone\n' }));
+  shop.write({ '.git/config': '[broken' });
+  expect(await driftOf(shop)).toMatchObject({
+    history: { reason: 'git-failed' },
+    warning: expect.stringContaining('bad config'),
+  });
+  expect((await shop.call('repair_vault')).ok).toBe(true);
 });

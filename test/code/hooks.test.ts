@@ -25,7 +25,9 @@ test('a commit with a partly staged file has maps of what was committed', async 
     'src/untracked.ts': '',
     ...inVault({ 'capabilities/untracked': '' }),
   });
+  repo.git('add', '--intent-to-add', 'src/untracked.ts');
   repo.git('commit', '-qm', 'Partly');
+  repo.git('rm', '-q', '--cached', 'src/untracked.ts');
   const committed = GENERATED.map((path) => repo.git('show', `HEAD:${path}`)).join('\n');
   expect(committed).toContain('const staged');
   expect(committed).not.toMatch(/unstaged|untracked/);
@@ -105,6 +107,8 @@ test('pre-push checks the commits that are pushed, and ignored files are neither
   const stale = repo.commit(withExport('later'));
   await cli(repo.root, ['map']);
   expect((await push(fresh)).code).toBe(0);
+  repo.git('rm', '-qr', '--cached', 'vault');
+  expect((await push(repo.git('commit-tree', '-m', 'No vault', repo.git('write-tree')))).code).toBe(0);
   expect(await push(stale)).toMatchObject({
     code: 1,
     err: expect.stringMatching(/feature_index.json is stale.*Run: ontovault map,/),

@@ -4,6 +4,7 @@ import { VaultError } from '../../model/errors.js';
 import { plural } from '../../model/values.js';
 import { graphCounts, renderArtifact } from '../../graph/artifact.js';
 import { graphHash } from '../../graph/hash.js';
+import { findMovedPaths } from '../../code/drift/drift.js';
 import { type ValidationReport, validationReport } from '../../tools/read/validate-vault.js';
 import { freshnessOf, graphFilePath, writeGenerated } from '../../vault/generated.js';
 import { warningLines } from '../render.js';
@@ -54,8 +55,13 @@ function reportLines(session: Session, report: ValidationReport): Line[] {
       `: ${message} `,
       styled('dim', `[${code}]`),
     ]),
-    ...report.pathDrift.drifts.map(({ slug, line, missingPath }) =>
-      note(at(`${slug}.md`, line), `${missingPath} is not in the repository.`),
+    ...report.pathDrift.drifts.map(({ slug, line, missingPath, suggestedPath }) =>
+      note(
+        at(`${slug}.md`, line),
+        suggestedPath
+          ? `${missingPath} has moved to ${suggestedPath}. Run: ontovault repair`
+          : `${missingPath} is not in the repository.`,
+      ),
     ),
     ...(report.skipped ?? []).map(({ path, reason }) => note(at(path), `Not part of the vault. ${reason}`)),
     ...(report.interruptedChanges ?? []).map(({ record, message, kept }) =>
@@ -79,7 +85,9 @@ export function addCheckCommands(program: Command, session: Session): void {
     .option('--strict', 'exit with 1 on warnings and missing source paths too')
     .action(async (options: { strict?: boolean }) => {
       const { vault } = session;
+      const paths = await findMovedPaths(vault);
       const report = validationReport(vault, await vault.read(), {
+        paths,
         repoRoot: vault.roots.repo,
         limit: Number.MAX_SAFE_INTEGER,
       });

@@ -3,7 +3,6 @@ import { plural } from '../../model/values.js';
 import { requireConcept } from '../../graph/lookup.js';
 import { type Drift, findDrift, shortId } from '../../code/drift/drift.js';
 import type { Stale } from '../../code/drift/stale.js';
-import { findPathDrift } from '../../code/path-drift.js';
 import { openRepository } from '../../git/repository.js';
 import { resolveCommit } from '../../git/revisions.js';
 import { changeSummary, driftAnswer, historyWarning } from '../../tools/maps/drift-report.js';
@@ -41,7 +40,8 @@ function section(title: string, count: number, lines: readonly Line[]): Line[] {
 }
 
 function driftLines(drift: Drift, missing: readonly ReturnType<typeof driftRow>[]): Line[] {
-  const { stale, unowned, moves } = drift;
+  const { stale, unowned } = drift;
+  const moves = missing.filter(({ suggestedPath }) => suggestedPath).length;
   const gone = missing.map(({ slug, missingPath, suggestedPath }): Line => [
     '  ',
     styled('cyan', slug),
@@ -57,7 +57,7 @@ function driftLines(drift: Drift, missing: readonly ReturnType<typeof driftRow>[
       firstOf(unowned, MOST_SHOWN.files).map((path) => `  ${path}`),
     ),
     ...warningLines(warning ? [warning] : []),
-    ...(moves.size > 0 ? [`To follow ${plural(moves.size, 'move')}, run: ontovault repair`] : []),
+    ...(moves > 0 ? [`To follow ${plural(moves, 'move')}, run: ontovault repair`] : []),
     ...(stale.length > 0 ? ['If a note still holds, run: ontovault drift --reviewed <concept>'] : []),
     ...(gone.length + stale.length + unowned.length === 0 ? ['No drift found.'] : []),
   ];
@@ -70,9 +70,7 @@ async function report(session: Session): Promise<void> {
     return session.show({ missing: [], stale: [], unowned: [] }, () => [
       'No concept has a path:, so nothing can drift.',
     ]);
-  const missing = findPathDrift(await vault.read(), vault.roots.repo).missing.map((claim) =>
-    driftRow(claim, drift.moves),
-  );
+  const missing = drift.paths.missing.map(driftRow);
   session.show({ missing, ...driftAnswer(drift, { limit: Number.MAX_SAFE_INTEGER }) }, () =>
     driftLines(drift, missing),
   );

@@ -1,17 +1,15 @@
 // The three ways in which notes and code come apart: a path is gone, code has changed, or code has no note.
+import { VaultError } from '../../model/errors.js';
 import { normalizeSourcePath, ownersOf } from '../../graph/ownership.js';
 import type { Vault } from '../../vault/vault.js';
 import { describedIn, isSourcePath } from '../maps/described.js';
-import { findPathDrift, isInRepository } from '../path-drift.js';
+import { findPathDrift, isInRepository, type PathClaim, type PathDrift } from '../path-drift.js';
 import { isGeneratedPath, isTestPath } from '../scan/classify.js';
 import { workingTree } from '../scan/working-tree.js';
 import { type NoPast, type Past, readPast } from './past.js';
 import { changesBetween } from './raw-diff.js';
-import { followMoves } from './renames.js';
+import { Departures } from './renames.js';
 import { findStale, type Stale } from './stale.js';
-
-/** The new place of each path that is gone, by the path as notes spell it. */
-export type Moves = ReadonlyMap<string, string>;
 
 export interface HistoryRead {
   readonly head: string;
@@ -23,41 +21,52 @@ export interface HistoryRead {
 
 export interface Drift {
   readonly history: HistoryRead | NoPast;
-  readonly moves: Moves;
+  readonly paths: PathDrift;
   readonly stale: readonly Stale[];
   /** In path order, without tests and generated files. */
   readonly unowned: readonly string[];
 }
 
-async function missingPaths(vault: Vault, root: string): Promise<Set<string>> {
-  return new Set(findPathDrift(await vault.read(), root).missing.map(({ path }) => path));
+export function shortId(id: string): string {
+  return id.slice(0, 12);
 }
 
-async function movesOf(missing: ReadonlySet<string>, past: Past | NoPast): Promise<Moves> {
-  if (missing.size === 0 || 'reason' in past) return new Map();
+/** Adds what git saw become of each missing path. */
+async function traced(paths: PathDrift, past: Past | NoPast): Promise<PathDrift> {
+  if (paths.missing.length === 0 || 'reason' in past) return paths;
   const { repository, history, root, prefix } = past;
-  const steps = [
-    await changesBetween(repository, history.head),
-    ...history.commits.map(({ changes }) => changes),
-  ]
-    .map((changes) => changes.filter(({ from, isRemoved }) => from !== undefined || isRemoved))
-    .filter((changes) => changes.length > 0);
+  const uncommitted = await changesBetween(repository, history.head);
+  const departures = new Departures([uncommitted, ...history.commits.map(({ changes }) => changes)]);
   const exists = (path: string): boolean =>
     path.startsWith(prefix) && isInRepository(root, path.slice(prefix.length));
-  return new Map(
-    [...missing].flatMap((path) => {
-      const place = followMoves(steps, prefix + normalizeSourcePath(path), exists);
-      return place === undefined
-        ? []
-        : [[path, place.slice(prefix.length) + (path.endsWith('/') ? '/' : '')]];
-    }),
-  );
+  const trace = (claim: PathClaim): PathClaim => {
+    const path = prefix + normalizeSourcePath(claim.path);
+    if (!departures.has(path)) return claim;
+    const place = departures.follow(path, exists)?.slice(prefix.length);
+    return { ...claim, wasTracked: true, movedTo: place && place + (claim.path.endsWith('/') ? '/' : '') };
+  };
+  return { ...paths, missing: paths.missing.map(trace) };
+}
+
+/** Drift is information. A git that refuses to work here must not stop a validation or a repair. */
+async function unlessGitFails<T>(work: () => Promise<T>, instead: (message: string) => T): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof VaultError) return instead(error.message);
+    throw error;
+  }
 }
 
 /** Git is asked only if some path is gone. */
-export async function findMoves(vault: Vault, signal?: AbortSignal): Promise<Moves> {
-  const missing = await missingPaths(vault, vault.roots.repo);
-  return missing.size === 0 ? new Map() : movesOf(missing, await readPast(vault, vault.roots.repo, signal));
+export async function findMovedPaths(vault: Vault, signal?: AbortSignal): Promise<PathDrift> {
+  const { repo } = vault.roots;
+  const paths = findPathDrift(await vault.read(), repo);
+  if (paths.missing.length === 0) return paths;
+  return unlessGitFails(
+    async () => traced(paths, await readPast(vault, repo, signal)),
+    () => paths,
+  );
 }
 
 async function findUnowned(vault: Vault, root: string): Promise<string[]> {
@@ -75,23 +84,24 @@ export async function findDrift(
   root: string,
   signal?: AbortSignal,
 ): Promise<Drift | undefined> {
-  const { checked, missing } = findPathDrift(await vault.read(), root);
-  if (checked === 0) return undefined;
-  const [past, unowned] = await Promise.all([readPast(vault, root, signal), findUnowned(vault, root)]);
-  if ('reason' in past) return { history: past, moves: new Map(), stale: [], unowned };
-  const [moves, stale] = await Promise.all([
-    movesOf(new Set(missing.map(({ path }) => path)), past),
-    findStale(vault, past),
-  ]);
-  const { head, commits, shallow, complete } = past.history;
-  return {
-    history: { head: shortId(head), commits: commits.length, shallow, complete },
-    moves,
-    stale,
-    unowned,
+  const untraced = findPathDrift(await vault.read(), root);
+  if (untraced.checked === 0) return undefined;
+  const find = async (): Promise<Drift> => {
+    const [past, unowned] = await Promise.all([readPast(vault, root, signal), findUnowned(vault, root)]);
+    if ('reason' in past) return { history: past, paths: untraced, stale: [], unowned };
+    const [paths, stale] = await Promise.all([traced(untraced, past), findStale(vault, past)]);
+    const { head, commits, shallow, complete } = past.history;
+    return {
+      history: { head: shortId(head), commits: commits.length, shallow, complete },
+      paths,
+      stale,
+      unowned,
+    };
   };
-}
-
-export function shortId(id: string): string {
-  return id.slice(0, 12);
+  return unlessGitFails(find, (message) => ({
+    history: { reason: 'git-failed', message },
+    paths: untraced,
+    stale: [],
+    unowned: [],
+  }));
 }

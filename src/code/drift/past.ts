@@ -25,7 +25,8 @@ export interface Past extends Memory {
 }
 
 export interface NoPast {
-  readonly reason: NoRepository['reason'] | 'no-commits';
+  readonly reason: NoRepository['reason'] | 'no-commits' | 'git-failed';
+  readonly message?: string;
 }
 
 const memories = new WeakMap<Vault, Memory>();

@@ -1,6 +1,6 @@
 // Where a file or folder went, as far as git saw.
-import { compareText, countBy } from '../../model/values.js';
-import { isWithin } from '../scan/paths.js';
+import { compareText, countBy, groupBy } from '../../model/values.js';
+import { foldersAbove, isWithin } from '../scan/paths.js';
 import type { FileChange } from './raw-diff.js';
 
 /** Where `path` went, if the rename moved it and kept the file's place inside it. */
@@ -22,23 +22,40 @@ function moveIn(changes: readonly FileChange[], path: string): string | undefine
   return best && best[1] * 2 >= destinations.length ? best[0] : undefined;
 }
 
-/**
- * Follows a path that is gone through each later move. `steps` holds each commit's changes, newest first.
- * Only the last commit that took anything from the path counts: an earlier one left the path standing.
- */
-export function followMoves(
-  steps: readonly (readonly FileChange[])[],
-  missing: string,
-  exists: (path: string) => boolean,
-): string | undefined {
-  let [path, before] = [missing, steps.length];
-  do {
-    const leaves = ({ from, path: to, isRemoved }: FileChange): boolean =>
-      (from !== undefined || isRemoved) && isWithin(path, (from ?? to).normalize());
-    const step = steps.findIndex((changes, place) => place < before && changes.some(leaves));
-    const next = moveIn(steps[step] ?? [], path);
-    if (next === undefined) return undefined;
-    [path, before] = [next, step];
-  } while (!exists(path));
-  return path;
+/** The files that were renamed or removed, under their own path and under each folder above it. */
+export class Departures {
+  private readonly byPath: Map<string, { step: number; change: FileChange }[]>;
+
+  /** `steps` holds each commit's changes, newest first. */
+  constructor(steps: readonly (readonly FileChange[])[]) {
+    const all = steps.flatMap((changes, step) =>
+      changes
+        .filter(({ from, isRemoved }) => from !== undefined || isRemoved)
+        .flatMap((change) => {
+          const left = (change.from ?? change.path).normalize();
+          return [left, ...foldersAbove(left)].map((path) => ({ path, step, change }));
+        }),
+    );
+    this.byPath = groupBy(all, ({ path }) => path);
+  }
+
+  has(path: string): boolean {
+    return this.byPath.has(path);
+  }
+
+  /** Through each later move. Only the last commit that took anything from a path counts: earlier ones left it standing. */
+  follow(missing: string, exists: (path: string) => boolean): string | undefined {
+    let [path, before] = [missing, Infinity];
+    do {
+      const later = (this.byPath.get(path) ?? []).filter(({ step }) => step < before);
+      const last = later[0]?.step;
+      const next = moveIn(
+        later.filter(({ step }) => step === last).map(({ change }) => change),
+        path,
+      );
+      if (next === undefined || last === undefined) return undefined;
+      [path, before] = [next, last];
+    } while (!exists(path));
+    return path;
+  }
 }

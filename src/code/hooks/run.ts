@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf, VaultError } from '../../model/errors.js';
 import { unique } from '../../model/values.js';
-import { INDEX } from '../../git/files.js';
+import { INDEX, listBlobs } from '../../git/files.js';
 import type { Repository } from '../../git/repository.js';
-import { resolveCommit } from '../../git/revisions.js';
+import { type CommitId, resolveCommit } from '../../git/revisions.js';
+import { isInside } from '../../vault/roots.js';
 import type { Vault } from '../../vault/vault.js';
 import { generateFromGit, untrackedByChoice } from '../maps/from-git.js';
 import { type GeneratedFile, mendingCommand, writeFile } from '../maps/generate.js';
@@ -60,10 +61,19 @@ function pushedTips(input: string): string[] {
   );
 }
 
-export async function prePush({ vault, repository }: HookContext, input: string): Promise<void> {
+/** A branch of built pages, or one from before the vault, has no maps to keep current. */
+async function lacksVault({ vault: { roots }, repository }: HookContext, commit: CommitId): Promise<boolean> {
+  if (!isInside(repository.root, roots.vault)) return false;
+  return (await listBlobs(repository, commit, [repository.pathOf(roots.vault)])).size === 0;
+}
+
+export async function prePush(context: HookContext, input: string): Promise<void> {
+  const { vault, repository } = context;
   const untracked = await untrackedByChoice(vault, repository);
   for (const tip of pushedTips(input)) {
-    const all = await generateFromGit(vault, repository, await resolveCommit(repository, tip));
+    const commit = await resolveCommit(repository, tip);
+    if (await lacksVault(context, commit)) continue;
+    const all = await generateFromGit(vault, repository, commit);
     const files = all.filter(({ path }) => !untracked.has(path));
     const outdated = files.filter(({ freshness }) => freshness !== 'current');
     if (outdated.length === 0) continue;

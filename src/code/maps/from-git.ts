@@ -1,5 +1,5 @@
 // The generated files that belong to a commit or to the index, whatever the working tree holds.
-import { listBlobs, readBlobs, type Source } from '../../git/files.js';
+import { type Blobs, INDEX, listBlobs, readBlobs, type Source } from '../../git/files.js';
 import { graphAt } from '../../git/graph-at.js';
 import type { Repository } from '../../git/repository.js';
 import { splitZ } from '../../git/run.js';
@@ -22,6 +22,16 @@ export async function untrackedByChoice(vault: Vault, repository: Repository): P
   return new Set(paths.filter((path) => !inside.includes(path) || isIgnored(path)));
 }
 
+/** `git add --intent-to-add` puts an empty file in the index, which a commit leaves out. */
+async function stagedBlobs(repository: Repository): Promise<Blobs> {
+  const [blobs, intended] = await Promise.all([
+    listBlobs(repository, INDEX),
+    repository.run(['diff-files', '-z', '--name-only', '--diff-filter=A']),
+  ]);
+  for (const path of splitZ(intended)) blobs.delete(path);
+  return blobs;
+}
+
 /**
  * Every generated file as `source` should hold it, compared with the version that `source` does hold.
  * A vault that lies outside the repository is read from disk.
@@ -33,7 +43,7 @@ export async function generateFromGit(
 ): Promise<GeneratedFile[]> {
   const { roots } = vault;
   const [blobs, graph] = await Promise.all([
-    listBlobs(repository, source),
+    source === INDEX ? stagedBlobs(repository) : listBlobs(repository, source),
     isInside(repository.root, roots.vault)
       ? graphAt(repository, source, roots.vault, roots.config.vocabulary)
       : undefined,

@@ -3,7 +3,7 @@ import { folderOf } from '../../model/slug.js';
 import { groupBy, plural, quote, quoteSome, shorten, unlessEmpty } from '../../model/values.js';
 import { type Drift, findDrift, shortId } from '../../code/drift/drift.js';
 import type { Stale } from '../../code/drift/stale.js';
-import { findPathDrift, type PathClaim } from '../../code/path-drift.js';
+import type { PathClaim } from '../../code/path-drift.js';
 import type { Finding } from '../../query/upkeep/actions.js';
 import { isEditable } from '../../query/upkeep/editable.js';
 import { pageOf } from '../budget.js';
@@ -48,7 +48,8 @@ export function staleRow(stale: Stale, most: number): Answer {
 
 /** What keeps the list of stale concepts from being the whole truth. */
 export function historyWarning({ history }: Drift): string | undefined {
-  if ('reason' in history) return `Stale concepts are unknown: ${history.reason.replaceAll('-', ' ')}.`;
+  if ('reason' in history)
+    return `Stale concepts are unknown: ${history.message ?? history.reason.replaceAll('-', ' ')}.`;
   if (history.shallow)
     return 'This is a shallow clone, so older changes are not seen. Run: git fetch --unshallow';
   if (!history.complete)
@@ -78,7 +79,7 @@ export function driftAnswer(drift: Drift, { limit, staleOffset, unownedOffset }:
   };
 }
 
-function missingFinding({ concept: { slug, note }, path }: PathClaim, place: string | undefined): Finding {
+function missingFinding({ concept: { slug, note }, path, movedTo: place }: PathClaim): Finding {
   const finding = { kind: 'repair_source_path', slug, detail: path } as const;
   if (place === undefined)
     return { ...finding, reason: `${quote(path)} is not in the repository. Correct or remove it.` };
@@ -125,13 +126,14 @@ export async function driftFindings({ vault, signal }: Deps): Promise<Finding[]>
   const drift = await findDrift(vault, vault.roots.repo, signal);
   if (!drift) return [];
   const graph = await vault.read();
-  const { history, moves, stale, unowned } = drift;
-  const { checked, missing } = findPathDrift(graph, vault.roots.repo);
+  const { history, paths, stale, unowned } = drift;
+  const { checked, missing } = paths;
   // A vault that is opened without its code misses every path, and no note is to blame.
-  const isWithoutCode = 'reason' in history && missing.length === checked && unowned.length === 0;
+  const isWithoutCode =
+    missing.length === checked && unowned.length === 0 && !missing.some(({ wasTracked }) => wasTracked);
   const top = graph.concepts.find(({ note }) => note.kind === 'project') ?? graph.concepts[0];
   return [
-    ...(isWithoutCode ? [] : missing.map((claim) => missingFinding(claim, moves.get(claim.path)))),
+    ...(isWithoutCode ? [] : missing.map(missingFinding)),
     ...('head' in history
       ? stale
           .filter(({ needsReview }) => needsReview)

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { pathOfSlug } from '../../model/slug.js';
 import { groupBy, sortedRecord, unique, unlessEmpty } from '../../model/values.js';
-import { findDrift, type Moves } from '../../code/drift/drift.js';
-import { findPathDrift, type PathClaim } from '../../code/path-drift.js';
+import { findDrift } from '../../code/drift/drift.js';
+import { findPathDrift, type PathClaim, type PathDrift } from '../../code/path-drift.js';
 import type { Graph } from '../../graph/graph.js';
 import { ruleDoubts } from '../../graph/rules.js';
 import { allProblems, hasError, type NoteProblems } from '../../graph/validate.js';
@@ -46,7 +46,8 @@ interface ReportRequest {
   readonly limit?: number;
   readonly offset?: number;
   readonly driftOffset?: number;
-  readonly moves?: Moves;
+  /** Where they have been traced through git already. */
+  readonly paths?: PathDrift;
 }
 
 function problemRow({ slug, vertex, problems }: NoteProblems, most: number): ProblemRow {
@@ -82,25 +83,23 @@ function summarize(rows: readonly NoteProblems[]): ValidationReport['summary'] {
   };
 }
 
-export function driftRow({ concept: { slug, note }, key, path }: PathClaim, moves?: Moves): DriftRow {
+export function driftRow({ concept: { slug, note }, key, path, movedTo }: PathClaim): DriftRow {
   return {
     slug,
     kind: note.kind,
     key,
     missingPath: path,
-    suggestedPath: moves?.get(path),
+    suggestedPath: movedTo,
     line: lineOf(note, { key, value: path }),
   };
 }
 
 function pathDrift(
   graph: Graph,
-  { repoRoot, limit, driftOffset, moves }: ReportRequest,
+  { repoRoot, limit, driftOffset, paths }: ReportRequest,
 ): ValidationReport['pathDrift'] {
-  const { checked, missing } = findPathDrift(graph, repoRoot);
-  const page = pageOf(missing, { limit, offset: driftOffset, bytes: BYTES.drifts }, (claim) =>
-    driftRow(claim, moves),
-  );
+  const { checked, missing } = paths ?? findPathDrift(graph, repoRoot);
+  const page = pageOf(missing, { limit, offset: driftOffset, bytes: BYTES.drifts }, driftRow);
   return {
     repoRoot,
     checked: true,
@@ -148,7 +147,7 @@ export const validateVault = defineTool({
     const folder = resolve(vault.roots.repo, args.repoRoot ?? '.');
     const repoRoot = requireFolder(folder, 'repository', 'Leave repoRoot out to use the usual one.');
     const drift = await findDrift(vault, repoRoot, signal);
-    const report = validationReport(vault, await vault.read(), { ...args, repoRoot, moves: drift?.moves });
+    const report = validationReport(vault, await vault.read(), { ...args, repoRoot, paths: drift?.paths });
     return { ...report, codeDrift: drift && driftAnswer(drift, args) };
   },
 });

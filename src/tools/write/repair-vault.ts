@@ -4,7 +4,7 @@ import { countBy, plural } from '../../model/values.js';
 import { requireExactNote } from '../../graph/lookup.js';
 import { normalizeSourcePath } from '../../graph/ownership.js';
 import { adoptNotes, followMovedCode, repairNotes } from '../../plans/repair.js';
-import { findMoves } from '../../code/drift/drift.js';
+import { findMovedPaths } from '../../code/drift/drift.js';
 import { name, writableKindName } from '../arguments.js';
 import { pageOf } from '../budget.js';
 import { defineTool, DESTROYS } from '../tool.js';
@@ -26,7 +26,8 @@ export const repairVault = defineTool({
     if ((folder === undefined) !== (kind === undefined)) {
       throw new VaultError('invalid_arguments', 'To adopt plain notes, give both folder and kind.');
     }
-    const moves = await findMoves(deps.vault, deps.signal);
+    const { missing } = await findMovedPaths(deps.vault, deps.signal);
+    const moves = new Map(missing.flatMap(({ path, movedTo }) => (movedTo ? [[path, movedTo]] : [])));
     return write({ tool: 'repair_vault', args, deps }, (draft) => {
       const { graph } = draft;
       const adopted =
