@@ -22,7 +22,7 @@ function run(cwd, program, ...args) {
 }
 
 const git = (cwd, ...args) => run(cwd, 'git', ...args);
-const ontovault = (cwd, ...args) => run(cwd, process.execPath, CLI, ...args);
+const runCommand = (cwd, ...args) => run(cwd, process.execPath, CLI, ...args);
 
 function cloneInto(root, remote, name) {
   git(dirname(root), 'clone', '--quiet', remote, root);
@@ -30,7 +30,7 @@ function cloneInto(root, remote, name) {
   git(root, 'config', 'user.email', `${name}@example.com`);
 }
 
-function createRemote(folder, names) {
+async function createRemote(folder, names, ontovault) {
   const [remote, first] = [join(folder, 'remote.git'), join(folder, 'first')];
   git(folder, 'init', '--bare', '--initial-branch=main', remote);
   cloneInto(first, remote, 'first');
@@ -46,7 +46,7 @@ function createRemote(folder, names) {
     mkdirSync(dirname(join(first, path)), { recursive: true });
     writeFileSync(join(first, path), text);
   }
-  ontovault(first, 'map');
+  await ontovault(first, 'map');
   git(first, 'add', '--all');
   git(first, 'commit', '--message=Start');
   git(first, 'push', 'origin', 'HEAD:main');
@@ -183,15 +183,15 @@ async function differences({ call, root }, { concepts, expected }) {
 }
 
 /** Throws if any step needs a person. `open(root)` gives a clone's `call`. Every second clone rebases. */
-export async function simulate({ folder, cloneCount, changeCount, seed, open }) {
+export async function simulate({ folder, cloneCount, changeCount, seed, open, ontovault = runCommand }) {
   const names = Array.from({ length: cloneCount }, (_, at) => `clone${at}`);
-  const remote = createRemote(folder, names);
+  const remote = await createRemote(folder, names, ontovault);
   const clones = names.map((name, at) => {
     const root = join(folder, name);
     cloneInto(root, remote, name);
-    ontovault(root, 'hooks', 'install');
     return { name, root, call: open(root), own: [], left: changeCount, rebases: at % 2 === 1 };
   });
+  for (const { root } of clones) await ontovault(root, 'hooks', 'install');
   const random = randomOf(seed);
   const world = { random, step: 0, concepts: [], expected: { edges: [], lines: new Map() } };
   const tally = {
@@ -220,7 +220,7 @@ export async function simulate({ folder, cloneCount, changeCount, seed, open }) 
   const hashes = new Set();
   for (const clone of clones) {
     await pull(clone, tally);
-    ontovault(clone.root, 'map', '--check');
+    await ontovault(clone.root, 'map', '--check');
     hashes.add((await clone.call('compile_ontology', { summary: true })).graphHash);
   }
   return {
