@@ -3,6 +3,7 @@ import { chmodSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writ
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { VaultError } from '../../model/errors.js';
+import { CHECKPOINT_VARIABLE } from '../../git/checkpoint.js';
 
 export const HOOKS = ['pre-commit', 'pre-push', 'post-merge', 'post-rewrite'] as const;
 export type Hook = (typeof HOOKS)[number];
@@ -30,6 +31,8 @@ function steps(hook: Hook, other: string | undefined): string[] {
     // The dot keeps the last line end, which command substitution would drop.
     ...(readsInput ? ['ontovault_input=$(cat; echo .); ontovault_input=${ontovault_input%.}'] : []),
     ...(other ? [`${feed}${other} || exit $?`] : []),
+    // A checkpoint leaves our step nothing to do, so it is not worth starting the program.
+    ...(hook === 'pre-commit' ? [`[ -z "\${${CHECKPOINT_VARIABLE}-}" ] || exit 0`] : []),
     `ontovault_command=$(git config --local --get ${COMMAND_SETTING}) || exit 0`,
     'unset OATLAS_VAULT OATLAS_REPO_ROOT',
     `${feed}eval "$ontovault_command hooks run ${hook} --" '"$@"' && exit 0`,
