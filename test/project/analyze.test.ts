@@ -50,6 +50,12 @@ describe('analyze_repo_structure', () => {
     ]);
   });
 
+  it('takes no word in a link for the name of a folder', async () => {
+    const readme = `## Partners\n\nListed at https://example.org/cart for all. ${'ab'.repeat(200_000)}`;
+    const { domains } = await analyze({ ...SHOP, 'README.md': readme });
+    expect(by('slug', domains, 'confidence')['domains/partners']).toBe(0.3);
+  });
+
   it('gives the same for files with a byte order mark and CRLF', async () => {
     const saved = Object.entries(SHOP).map(([path, text]) => [
       path,

@@ -30,7 +30,7 @@ function topicOf(
     .map((text) => text.replace(/^\.?\/|\/$/g, ''));
   const opening = statements.filter(({ block }) => block === statements[0]?.block);
   const openingKeys = new Set(
-    opening.flatMap(({ text }) => wordsOf(text.replace(/\S*:\/\/\S*/g, '')).map(matchKey)),
+    opening.flatMap(({ text }) => wordsOf(text.replace(/:\/\/\S*/g, '')).map(matchKey)),
   );
   const isName = !/\b(?:with|without|in|on|to|for|from|as|by)\b|^\w+ing \w/i.test(title);
   const claim = ({ name, path, kind }: Part): number => {
