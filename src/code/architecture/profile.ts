@@ -37,6 +37,12 @@ export interface Profile {
   readonly evidence: readonly string[];
 }
 
+/** A list of unquoted globs is not valid YAML, and arrives as the line that was typed. Commas in braces are a glob's own. */
+function itemsInLine(line: string): string[] {
+  const items = line.replace(/^\[(.*)\]$/, '$1').match(/(?:\{[^{}]*\}|[^,])+/g) ?? [];
+  return items.map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2')).filter(Boolean);
+}
+
 /** A note's frontmatter as lists of text, by keys in lower case. It collects the faults that it meets. */
 class Settings {
   readonly faults: string[] = [];
@@ -51,7 +57,8 @@ class Settings {
   }
 
   list(key: string): string[] {
-    const items = itemsOf(this.fields.get(key));
+    const value = this.fields.get(key);
+    const items = typeof value === 'string' ? itemsInLine(value) : itemsOf(value);
     if (items.some((item) => typeof item === 'object'))
       this.faults.push(`${key} must be a list of text. Put each item in quotes.`);
     return items.flatMap((item) => (typeof item === 'object' ? [] : `${item as string}`.trim()));
@@ -59,7 +66,7 @@ class Settings {
 
   /** A list whose items must be among `allowed`. */
   choices<T extends string>(key: string, allowed: readonly T[]): T[] {
-    const given = this.list(key).flatMap((item) => item.toLowerCase().split(/\s*,\s*/));
+    const given = this.list(key).map((item) => item.toLowerCase());
     for (const item of given.filter((each) => !allowed.includes(each as T)))
       this.faults.push(
         `${key} has ${quote(item)}, which is not one of ${allowed.join(', ')}.${didYouMean(nearest(item, allowed))}`,
