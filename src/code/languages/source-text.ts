@@ -14,6 +14,8 @@ function firstAfter<T>(items: readonly T[], before: (item: T) => boolean): numbe
 }
 
 const LONGEST_SIGNATURE = 200;
+/** As much as may shrink to that length, however it is indented. */
+const ENOUGH_CODE = 1000;
 
 export class SourceText {
   private readonly lineStarts = [0];
@@ -28,22 +30,33 @@ export class SourceText {
   /** Counted from 1. */
   readonly lineAt = (offset: number): number => firstAfter(this.lineStarts, (start) => start <= offset);
 
+  isInComment(offset: number): boolean {
+    const next = this.comments[firstAfter(this.comments, ({ end }) => end <= offset)];
+    return next !== undefined && next.start <= offset;
+  }
+
   /** A stretch of code on one line and without its comments, so that formatting hardly changes it. */
   signature(start: number, end: number): string {
     let code = '';
     let from = start;
-    for (let i = firstAfter(this.comments, (comment) => comment.start < start); ; i++) {
+    for (
+      let i = firstAfter(this.comments, (comment) => comment.start < start);
+      code.length < ENOUGH_CODE;
+      i++
+    ) {
       const comment = this.comments[i];
-      if (!comment || comment.start >= end) break;
-      code += `${this.text.slice(from, comment.start)} `;
+      const isLast = !comment || comment.start >= end;
+      code += `${this.text.slice(from, isLast ? end : comment.start)} `;
+      if (isLast) break;
       from = comment.end;
     }
-    const line = (code + this.text.slice(from, end))
-      .replace(/\s+/g, ' ')
-      .replace(/(?<=[([]) |,? (?=[)\]])/g, '')
-      .replace(/[;,] \}/g, ' }')
-      .replace(/ ?[;:={]? ?$/, '')
-      .trim();
+    const line = code
+      .slice(0, ENOUGH_CODE)
+      .trim()
+      .replace(/\s{2,}|[\n\t]/g, ' ')
+      .replace(/([([]) |,? ([)\]])|[;,]( \})/g, '$1$2$3')
+      .replace(/[;:={]$/, '')
+      .trimEnd();
     return shorten(line, LONGEST_SIGNATURE);
   }
 }

@@ -22,10 +22,10 @@ export interface Parsers {
   /** Each takes one file at a time. */
   readonly lanes: readonly Lane[];
   /** Call it once no lane is busy. */
-  close(): Promise<void>;
+  close(): Promise<unknown>;
 }
 
-/** The script parser is native, and works ahead on the next files while a thread takes one tree apart. */
+/** A thread has its next files waiting, so that it never idles between two. */
 const LANES_A_THREAD = 3;
 /** Below this, starting threads takes longer than they save. */
 const BYTES_FOR_THREADS = 2_000_000;
@@ -40,7 +40,11 @@ function builtWorker(): URL | undefined {
 
 function startThread(script: URL): Parsers {
   // Syntax trees are large and short-lived. With more room, they are gone before a collection has to copy them.
-  const worker = new Worker(script, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 128 } });
+  // The stack is as large as a main thread's, which is where a very deep script is tried first.
+  const worker = new Worker(script, {
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 128, stackSizeMb: 8 },
+  });
   const waiting = new Map<number, { resolve: (reading: Reading) => void; reject: (error: Error) => void }>();
   let failure: Error | undefined;
   let jobs = 0;
@@ -61,7 +65,7 @@ function startThread(script: URL): Parsers {
     });
   return {
     lanes: Array<Lane>(LANES_A_THREAD).fill(lane),
-    close: async () => void (await worker.terminate()),
+    close: () => worker.terminate(),
   };
 }
 
@@ -71,7 +75,7 @@ export async function readHere(path: string, bytes: Buffer): Promise<Reading> {
   return readFacts(language, path, bytes);
 }
 
-export const OWN_LANES: readonly Lane[] = Array<Lane>(LANES_A_THREAD).fill(readHere);
+export const OWN_LANES: readonly Lane[] = [readHere];
 
 /** Threads for this much source, if they pay. */
 export function startThreads(bytes: number, script = builtWorker()): Parsers | undefined {
@@ -81,6 +85,6 @@ export function startThreads(bytes: number, script = builtWorker()): Parsers | u
   );
   return {
     lanes: threads.flatMap(({ lanes }) => lanes),
-    close: async () => void (await Promise.all(threads.map((thread) => thread.close()))),
+    close: () => Promise.all(threads.map((thread) => thread.close())),
   };
 }

@@ -39,8 +39,14 @@ function nameOf(node: Node): string | undefined {
   return node.type === 'Identifier' ? node.name : node.type === 'Literal' ? String(node.value) : undefined;
 }
 
+function declaredNames(node: Node): string[] {
+  if (node.type === 'VariableDeclaration') return node.declarations.flatMap(({ id }) => boundNames(id));
+  const name = 'id' in node && node.id ? nameOf(node.id) : undefined;
+  return name === undefined ? [] : [name];
+}
+
 class Exports {
-  private locals: Map<string, Export> | undefined;
+  private locals: Map<string, Node> | undefined;
 
   constructor(
     private readonly program: Program,
@@ -77,28 +83,29 @@ class Exports {
     return this.source.signature(Math.max(start, node.start), end).replace(/ ?=> ?\(?$/, '');
   }
 
-  private declaredBy(node: Node): Export[] {
-    if (node.type !== 'VariableDeclaration') {
-      const name = 'id' in node && node.id ? nameOf(node.id) : undefined;
-      return name === undefined ? [] : [this.row(name, this.head(node), node)];
-    }
+  private declaredBy(node: Node, only?: string): Export[] {
+    if (node.type !== 'VariableDeclaration')
+      return declaredNames(node).map((name) => this.row(name, this.head(node), node));
     return node.declarations.flatMap((each) =>
-      boundNames(each.id).map((name) => {
-        const head =
-          each.id.type === 'Identifier' ? this.head(each, headEnd(each.init) ?? each.id.end) : name;
-        return this.row(name, `${node.kind} ${head}`, each);
-      }),
+      boundNames(each.id)
+        .filter((name) => (only ?? name) === name)
+        .map((name) => {
+          const head =
+            each.id.type === 'Identifier' ? this.head(each, headEnd(each.init) ?? each.id.end) : name;
+          return this.row(name, `${node.kind} ${head}`, each);
+        }),
     );
   }
 
   private local(name: string | undefined): Export | undefined {
     this.locals ??= new Map(
       this.program.body
-        .flatMap((each) => this.declaredBy(('declaration' in each && each.declaration) || each))
-        .reverse()
-        .map((each) => [each.name, each]),
+        .map((each) => ('declaration' in each && each.declaration) || each)
+        .flatMap((node) => declaredNames(node).map((each) => [each, node] as const))
+        .reverse(),
     );
-    return name === undefined ? undefined : this.locals.get(name);
+    const node = name === undefined ? undefined : this.locals.get(name);
+    return node && this.declaredBy(node, name)[0];
   }
 
   private listedBy({ specifiers, source }: ExportNamedDeclaration): Export[] {

@@ -58,8 +58,9 @@ function importIn(node: Node, source: SourceText): Found | undefined {
 }
 
 /** Where an import may hide below the top level. Only the nodes around these places are visited. */
-function keywordOffsets(text: string): number[] {
-  return Array.from(text.matchAll(/\b(?:import|require|from|module)\b/g), ({ index }) => index);
+function keywordOffsets(source: SourceText): number[] {
+  const keywords = source.text.matchAll(/\b(?:import\b|require\b|(?:from|module)\s*['"/])/g);
+  return Array.from(keywords, ({ index }) => index).filter((offset) => !source.isInComment(offset));
 }
 
 function* nodesAround(program: Program, offsets: readonly number[]): Generator<Node> {
@@ -70,8 +71,9 @@ function* nodesAround(program: Program, offsets: readonly number[]): Generator<N
     for (const key of visitorKeys[next.node.type] ?? []) {
       // The children under one key are in source order, so one pass shares the offsets out among them.
       let first = 0;
-      for (const node of [fields[key]].flat()) {
-        if (!node) continue;
+      const children = fields[key];
+      for (const node of Array.isArray(children) ? children : [children]) {
+        if (!node || node.end <= (next.offsets[first] ?? Infinity)) continue;
         while ((next.offsets[first] ?? Infinity) < startOf(node)) first++;
         let last = first;
         while ((next.offsets[last] ?? Infinity) < node.end) last++;
@@ -109,6 +111,7 @@ function* jsdocModules(comment: string): Generator<{ spec: string; offset: numbe
 function importsInComments({ text, comments, lineAt }: SourceText, readsJsdoc: boolean): Import[] {
   const common = { kind: 'static', usage: 'type_only' } as const;
   return comments.flatMap(({ start, end }): Import[] => {
+    if (!readsJsdoc && !text.startsWith('///', start)) return [];
     const comment = text.slice(start, end);
     const [, attribute, spec] = REFERENCE.exec(comment) ?? [];
     if (spec)
@@ -124,7 +127,7 @@ function importsInComments({ text, comments, lineAt }: SourceText, readsJsdoc: b
 
 export function importsOf(program: Program, source: SourceText, dialect: string): Import[] {
   const found: (Found & { start: number })[] = [];
-  for (const node of nodesAround(program, keywordOffsets(source.text))) {
+  for (const node of nodesAround(program, keywordOffsets(source))) {
     const one = importIn(node, source);
     if (one) found.push({ ...one, start: node.start });
   }

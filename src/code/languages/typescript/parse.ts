@@ -1,5 +1,5 @@
 // TypeScript and JavaScript, through oxc.
-import { parse, type ParseResult, type ParserOptions } from 'oxc-parser';
+import { type ParseResult, type ParserOptions, parseSync, rawTransferSupported } from 'oxc-parser';
 import { shorten } from '../../../model/values.js';
 import type { Parser } from '../language.js';
 import { SourceText } from '../source-text.js';
@@ -13,19 +13,20 @@ function dialectOf(path: string): NonNullable<ParserOptions['lang']> {
   return path.endsWith('.tsx') ? 'tsx' : path.endsWith('ts') ? 'ts' : 'jsx';
 }
 
-async function parseEither(path: string, text: string): Promise<ParseResult> {
-  const options = { lang: dialectOf(path), preserveParens: false };
-  const asModule = await parse(path, text, { ...options, sourceType: 'module' });
+function parseEither(path: string, text: string): ParseResult {
+  // Handing the tree over as JSON would take three times as long as parsing does.
+  const options = { lang: dialectOf(path), preserveParens: false, rawTransfer: rawTransferSupported() };
+  const asModule = parseSync(path, text, { ...options, sourceType: 'module' });
   if (asModule.errors.length === 0) return asModule;
   // CommonJS allows what a module does not, such as a `return` at the top.
-  const asScript = await parse(path, text, { ...options, sourceType: 'commonjs' });
+  const asScript = parseSync(path, text, { ...options, sourceType: 'commonjs' });
   return asScript.errors.length === 0 ? asScript : asModule;
 }
 
 export const parser: Parser = {
   refusalOf,
   async parse(path, text, use) {
-    const { program, comments, errors } = await parseEither(path, text);
+    const { program, comments, errors } = parseEither(path, text);
     const source = new SourceText(text, comments);
     const dialect = dialectOf(path);
     const [error] = errors;

@@ -20,10 +20,18 @@ function isMinified(path: string, text: string): boolean {
 /** The parser's stack holds several thousand levels. */
 const SAFE_DEPTH = 1500;
 
-const [PLAIN, OPENS, CLOSES, ENDS, OPERATOR] = [0, 1, 2, 3, 4];
-const CHARACTERS = new Uint8Array(128);
-for (const [kind, characters] of ['', '([{', ')]}', ',;', '+-*/%&|^!~?:=<.`'].entries())
+const [PLAIN, OPENS, CLOSES, COMMA, BREAK, OPERATOR] = [0, 1, 2, 3, 4, 5];
+const CHARACTERS = new Uint8Array(0x10000);
+for (const [kind, characters] of ['', '([{', ')]}', ',', ';\n', '+-*/%&|^!~?:=<.`'].entries())
   for (const character of characters) CHARACTERS[character.charCodeAt(0)] = kind;
+
+/** A semicolon, or in code without them a blank line, unless an `else` carries the statement on. */
+const STATEMENT_END = /(?:;|\n\n)(?![ \t\n]{0,80}else\b)/y;
+
+function endsStatement(text: string, at: number): boolean {
+  STATEMENT_END.lastIndex = at;
+  return STATEMENT_END.test(text);
+}
 
 /** A generous guess, which counts each open bracket and each operator of the expressions that are still open. */
 function mayBeDeep(text: string): boolean {
@@ -31,10 +39,11 @@ function mayBeDeep(text: string): boolean {
   let depth = 0;
   for (let i = 0; i < text.length && depth < SAFE_DEPTH; i++) {
     const kind = CHARACTERS[text.charCodeAt(i)] ?? PLAIN;
+    if (kind === PLAIN) continue;
     if (kind === OPERATOR) depth++;
     else if (kind === OPENS) starts.push(++depth);
     else if (kind === CLOSES) depth = starts.pop() ?? depth;
-    else if (kind === ENDS && !/^\s*else\b/.test(text.slice(i + 1, i + 80))) depth = starts.at(-1) ?? 0;
+    else if (kind === COMMA || (kind === BREAK && endsStatement(text, i))) depth = starts.at(-1) ?? 0;
   }
   return depth >= SAFE_DEPTH;
 }
@@ -42,7 +51,8 @@ function mayBeDeep(text: string): boolean {
 const TRIAL = `
 const [parser, path] = process.argv.slice(1);
 const text = require('node:fs').readFileSync(0, 'utf8');
-import(parser).then(({ parse }) => parse(path, text, { lang: /tsx?$/.exec(path)?.[0] ?? 'jsx' }));`;
+import(parser).then(({ parseSync, rawTransferSupported }) =>
+  parseSync(path, text, { lang: /tsx?$/.exec(path)?.[0] ?? 'jsx', rawTransfer: rawTransferSupported() }));`;
 
 /** Native code that overflows its stack takes the process with it, so another process tries first. */
 function survivesParsing(path: string, text: string): Promise<boolean> {

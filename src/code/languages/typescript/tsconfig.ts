@@ -1,7 +1,8 @@
 // The settings of tsconfig.json and jsconfig.json that decide where an import leads.
-import JSON5 from 'json5';
+import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { folderOf, tailOf } from '../../../model/slug.js';
 import { isList } from '../../../model/values.js';
+import { lineNumbers } from '../../../notes/text.js';
 import { globMatcher } from '../../scan/globs.js';
 import { foldersAbove, joinPath } from '../../scan/paths.js';
 import type { Project } from '../language.js';
@@ -24,7 +25,12 @@ export interface Settings {
 type Json = Record<string, unknown>;
 
 function parseConfig(text: string): Json {
-  return text.trim() === '' ? {} : asRecord(JSON5.parse(text));
+  const errors: ParseError[] = [];
+  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (first)
+    throw new Error(`${printParseErrorCode(first.error)} at line ${lineNumbers(text)(first.offset)}`);
+  return asRecord(json);
 }
 
 /** `leaf` is the folder of the config that extends this one, which `${configDir}` stands for. */
