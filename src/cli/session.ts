@@ -7,6 +7,7 @@ import { runTool, toolsFor } from '../tools/call.js';
 import type { Answer } from '../tools/tool.js';
 import { isReadOnly, resolveRoots } from '../vault/roots.js';
 import { Vault } from '../vault/vault.js';
+import { progressOn } from './progress.js';
 
 /** The process, as far as commands may know it. */
 export interface Terminal {
@@ -74,7 +75,8 @@ export class Session {
   /** Runs a tool. `Shape` names the answer's fields that the command reads. */
   async call<Shape = Answer>(name: string, args: unknown): Promise<Shape & Answer> {
     const { vault } = this;
-    return (await runTool(name, args, { vault, tools: toolsFor(vault), agent: 'cli' })) as Shape & Answer;
+    const deps = { vault, tools: toolsFor(vault), agent: 'cli', progress: progressOn(this.terminal.stderr) };
+    return (await runTool(name, args, deps)) as Shape & Answer;
   }
 
   print(...lines: readonly Line[]): void {
