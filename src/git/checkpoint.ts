@@ -77,9 +77,7 @@ export async function prepareCheckpoint(
     const own = found.inVault.filter(({ path }) => !generator.paths.includes(path));
     return { status: found, parent: base, notes: await stageOnto(index, base, own) };
   });
-  const past = pastOf(vault);
-  const { diff } = await past.compare(repository, parent, notes);
-  const validation = await past.read(repository, notes, validate);
+  const { diff, seen: validation } = await pastOf(vault).compare(repository, parent, notes, validate);
   const wanted = await trackedAmong(repository, generator.paths);
   const generated = wanted.length > 0 ? await generator.generate(index, wanted) : new Map<string, string>();
   for (const [path, text] of generated) await stageText(index, path, text);

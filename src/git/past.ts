@@ -13,12 +13,6 @@ import type { Repository } from './repository.js';
 /** Of note text, beyond what the graph holds. */
 const CACHE_CHARS = 16_000_000;
 
-export interface Comparison {
-  readonly diff: OntologyDiff;
-  readonly baseHash: string;
-  readonly headHash: string;
-}
-
 export class Past {
   private graph: Graph;
   private tree: Tree | undefined;
@@ -39,14 +33,18 @@ export class Past {
     });
   }
 
-  /** Without `head`, compares with the working tree. */
-  compare(repository: Repository, base: Tree, head?: Tree): Promise<Comparison> {
+  /** Without `head`, compares with the working tree. `look` sees the graph at the head. */
+  compare<T>(
+    repository: Repository,
+    base: Tree,
+    head: Tree | undefined,
+    look: (graph: Graph) => T,
+  ): Promise<{ diff: OntologyDiff; baseHash: string; seen: T }> {
     return this.inTurn(async () => {
       await this.moveTo(repository, base);
       const changes = head ? await this.changes(repository, base, head) : await this.uncommitted(repository);
       const baseHash = graphHash(this.graph);
-      const { diff, seen: headHash } = diffChanges(this.graph, changes, graphHash);
-      return { diff, baseHash, headHash };
+      return { baseHash, ...diffChanges(this.graph, changes, look) };
     });
   }
 

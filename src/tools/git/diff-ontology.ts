@@ -1,15 +1,19 @@
 import { z } from 'zod';
-import { countsOf } from '../../query/diff/diff.js';
+import { graphHash } from '../../graph/hash.js';
+import { countsOf, type OntologyDiff } from '../../query/diff/diff.js';
 import { diffAsMarkdown } from '../../query/diff/markdown.js';
 import { emptyTree } from '../../git/files.js';
-import { type Comparison, pastOf } from '../../git/past.js';
+import { pastOf } from '../../git/past.js';
 import { headCommit, resolveRange } from '../../git/revisions.js';
 import { MOST_ROWS, offset } from '../arguments.js';
 import { ANSWER_BYTES, bytesOf, pageOf } from '../budget.js';
 import { type Answer, type Deps, defineTool, READS } from '../tool.js';
 import { repositoryOf, revision } from './shared.js';
 
-export interface Compared extends Comparison {
+export interface Compared {
+  readonly diff: OntologyDiff;
+  readonly baseHash: string;
+  readonly headHash: string;
   /** Null before the first commit. */
   readonly base: string | null;
   /** Null for the working tree. */
@@ -21,8 +25,13 @@ export async function compareRevisions(deps: Deps, base: string, head?: string):
   const isUnborn = base === 'HEAD' && head === undefined && !(await headCommit(repository));
   const range = isUnborn ? undefined : await resolveRange(repository, base, head);
   const from = range?.base ?? (await emptyTree(repository));
-  const comparison = await pastOf(deps.vault).compare(repository, from, range?.head);
-  return { base: range?.base ?? null, head: range?.head ?? null, ...comparison };
+  const { seen: headHash, ...comparison } = await pastOf(deps.vault).compare(
+    repository,
+    from,
+    range?.head,
+    graphHash,
+  );
+  return { base: range?.base ?? null, head: range?.head ?? null, headHash, ...comparison };
 }
 
 export function rangeLabel({ base, head }: Compared): string {
