@@ -13,6 +13,7 @@ export interface MissingPath {
 
 export interface StaleConcept {
   readonly slug: string;
+  readonly needsReview: boolean;
   readonly changedExports: number;
   readonly lineShare: number;
   readonly commitCount: number;

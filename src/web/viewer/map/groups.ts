@@ -48,7 +48,7 @@ function labelBubble(pen: CanvasRenderingContext2D, scene: Scene, group: Group, 
   const { palette, spotlight, closed, lit } = scene;
   const size = Math.max(9.5, Math.min(17, r / 3.6));
   Object.assign(pen, { textAlign: 'center', textBaseline: 'middle', font: `600 ${size}px ${palette.font}` });
-  const lines = wrapped(pen, group.title, r * 1.8);
+  const lines = wrapped(pen, group.title, r * 1.64);
   const hasCount = r >= 30;
   const top = y - ((lines.length + Number(hasCount) - 1) * size * 1.2) / 2;
   pen.fillStyle = lit.has(group) ? palette.text : palette.faded(palette.text, 0.3);

@@ -1,50 +1,19 @@
 // Paints the labels, most important first, each where it covers no node and no other label.
-import type { Item } from '../data/model.js';
+
 import { clipped, type Frame, isInView } from './frame.js';
 import type { Circle, Group } from './layout.js';
+import { type Box, Room } from './room.js';
 import type { Scene, SceneNode } from './scene.js';
 
-export interface Box {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
+interface Placed {
+  readonly node: SceneNode;
+  readonly circle: Circle;
 }
 
-const CELL = 2;
+/** Further out than this, elements go without names. */
+const SCALE_FOR_ELEMENTS = 58;
 const MOST_LABELS_TRIED = 300;
 const WIDEST_LABEL = 150;
-
-/** Which parts of the window are taken. */
-class Room {
-  private readonly columns: number;
-  private readonly cells: Uint8Array;
-
-  constructor(private readonly frame: Frame) {
-    this.columns = Math.ceil(frame.width / CELL) + 1;
-    this.cells = new Uint8Array(this.columns * (Math.ceil(frame.height / CELL) + 1));
-  }
-
-  isFree(box: Box): boolean {
-    const { width, height } = this.frame;
-    const isInside = box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
-    return isInside && this.rowsOf(box).every((row) => !row.includes(1));
-  }
-
-  take(box: Box): void {
-    for (const row of this.rowsOf(box)) row.fill(1);
-  }
-
-  private rowsOf({ x, y, width, height }: Box): Uint8Array[] {
-    const cell = (pixels: number, most: number): number =>
-      Math.round(Math.max(0, Math.min(most, pixels)) / CELL);
-    const [left, right] = [cell(x, this.frame.width), cell(x + width, this.frame.width)];
-    const [top, bottom] = [cell(y, this.frame.height), cell(y + height, this.frame.height)];
-    return Array.from({ length: bottom - top }, (_, i) =>
-      this.cells.subarray((top + i) * this.columns + left, (top + i) * this.columns + right),
-    );
-  }
-}
 
 /** The places beside a node, those that face away from its domain's centre first. */
 function placesBeside({ x, y, r }: Circle, node: SceneNode, width: number, height: number): Box[] {
@@ -101,22 +70,44 @@ function paintTitles(pen: CanvasRenderingContext2D, scene: Scene, frame: Frame, 
   return titles;
 }
 
-/** A ring around the node, and its whole name. */
+/** A ring around the node, and its whole name, where there is room if there is any. */
 function paintEmphasis(
   pen: CanvasRenderingContext2D,
   { palette }: Scene,
-  item: Item,
-  { x, y, r }: Circle,
-): Box {
+  { node, circle }: Placed,
+  room?: Room,
+): void {
+  const { x, y, r } = circle;
   pen.beginPath();
   pen.arc(x, y, r + 3.5, 0, 2 * Math.PI);
   Object.assign(pen, { strokeStyle: palette.text, lineWidth: 2, font: `600 12.5px ${palette.font}` });
   pen.stroke();
-  const text = clipped(pen, item.title, 2.4 * WIDEST_LABEL);
+  const text = clipped(pen, node.item.title, 2.4 * WIDEST_LABEL);
   const width = pen.measureText(text).width + 18;
-  const box = { x: x - width / 2, y: y + r + 8, width, height: 22 };
+  const free = placesBeside({ x, y, r: r + 5 }, node, width, 22).find((each) => room?.isFree(each));
+  const box = free ?? { x: x - width / 2, y: y + r + 7, width, height: 22 };
   pill(pen, text, box, [palette.text, palette.text, palette.ground]);
-  return box;
+  room?.take(box);
+}
+
+function paintName(
+  pen: CanvasRenderingContext2D,
+  { palette, spotlight, selected }: Scene,
+  { node, circle }: Placed,
+  room: Room,
+): void {
+  const { scale } = room.frame;
+  const isMinor = node.item.kind === 'element' && (!spotlight || selected === node.group.domain);
+  if (isMinor && scale < SCALE_FOR_ELEMENTS) return;
+  const size = (isMinor ? 10.5 : 11.5) + (scale > 75 ? 1 : 0);
+  pen.font = `${isMinor ? 400 : 500} ${size}px ${palette.font}`;
+  const text = clipped(pen, node.item.title, Math.max(WIDEST_LABEL, scale * 2));
+  const box = placesBeside(circle, node, pen.measureText(text).width + 6, size + 2).find((each) =>
+    room.isFree(each),
+  );
+  if (!box) return;
+  room.take(box);
+  write(pen, text, box, isMinor ? palette.muted : palette.text, palette.faded(palette.of(node.item), 0.08));
 }
 
 /** Returns where the domains' names are, since they can be clicked. */
@@ -126,35 +117,23 @@ export function paintLabels(
   frame: Frame,
   hovered?: string,
 ): Map<Group, Box> {
-  const { palette, selected } = scene;
   const room = new Room(frame);
   Object.assign(pen, { textAlign: 'center', textBaseline: 'middle' });
   const titles = paintTitles(pen, scene, frame, room);
   const inView = scene.nodes
     .map((node) => ({ node, circle: { ...frame.project(node), r: node.size * frame.growth } }))
     .filter(({ circle }) => isInView(frame, circle));
-  for (const { node, circle } of inView) {
-    const { x, y, r } = circle;
-    if (node.item === selected) room.take(paintEmphasis(pen, scene, node.item, circle));
-    if (!node.isDimmed) room.take({ x: x - r, y: y - r, width: 2 * r, height: 2 * r });
+  const bright = inView.filter(({ node }) => !node.isDimmed);
+  for (const {
+    circle: { x, y, r },
+  } of bright)
+    room.take({ x: x - r, y: y - r, width: 2 * r, height: 2 * r });
+  for (const placed of bright.slice(0, MOST_LABELS_TRIED)) {
+    const { item, group } = placed.node;
+    if (item === scene.selected) paintEmphasis(pen, scene, placed, room);
+    else if (!titles.has(group) || item.title !== group.title) paintName(pen, scene, placed, room);
   }
-  const isNamed = ({ item, group }: SceneNode): boolean =>
-    item === selected || (titles.has(group) && item.title === group.title);
-  const unnamed = inView.filter(({ node }) => !node.isDimmed && !isNamed(node));
-  for (const { node, circle } of unnamed.slice(0, MOST_LABELS_TRIED)) {
-    const isMinor = node.item.kind === 'element' && !scene.spotlight;
-    if (isMinor && frame.scale < 58) continue;
-    const size = (isMinor ? 10.5 : 11.5) + (frame.scale > 75 ? 1 : 0);
-    pen.font = `${isMinor ? 400 : 500} ${size}px ${palette.font}`;
-    const text = clipped(pen, node.item.title, Math.max(WIDEST_LABEL, frame.scale * 2));
-    const box = placesBeside(circle, node, pen.measureText(text).width + 6, size + 2).find((each) =>
-      room.isFree(each),
-    );
-    if (!box) continue;
-    room.take(box);
-    write(pen, text, box, isMinor ? palette.muted : palette.text, palette.faded(palette.of(node.item), 0.08));
-  }
-  const under = inView.find(({ node }) => node.item.slug === hovered && node.item !== selected);
-  if (under) paintEmphasis(pen, scene, under.node.item, under.circle);
+  const under = inView.find(({ node }) => node.item.slug === hovered && node.item !== scene.selected);
+  if (under) paintEmphasis(pen, scene, under);
   return titles;
 }

@@ -66,13 +66,23 @@ function rings(branches: readonly [Item, ...Item[]][], slots: number): [Item, Po
 
 /** Too many for rings: two bands of a sunflower, each filled clockwise, so that branches keep together. */
 function bands(branches: readonly [Item, ...Item[]][]): [Item, Point][] {
-  let seed = 2;
-  const band = (items: readonly Item[]): [Item, Point][] => {
-    const points = items.map(() => polar(0.52 * Math.sqrt(++seed), seed * GOLDEN_ANGLE));
+  let [seed, area] = [0, 0.6];
+  const band = (items: readonly Item[], areaEach: number): [Item, Point][] => {
+    const points = items.map(() => polar(Math.sqrt((area += areaEach)), ++seed * GOLDEN_ANGLE));
     points.sort((a, b) => Math.atan2(b.y, b.x) - Math.atan2(a.y, a.x));
     return items.map((item, i) => [item, points[i] ?? { x: 0, y: 0 }]);
   };
-  return [...band(branches.map(([top]) => top)), ...band(branches.flatMap(([, ...below]) => below))];
+  // The inner ones are the first to get labels, and need room for them.
+  return [
+    ...band(
+      branches.map(([top]) => top),
+      0.62,
+    ),
+    ...band(
+      branches.flatMap(([, ...below]) => below),
+      0.18,
+    ),
+  ];
 }
 
 function arrange(members: readonly Item[], domain: Item | undefined): { r: number; points: [Item, Point][] } {

@@ -1,7 +1,7 @@
 // Packs circles like a honeycomb, outwards from the first, into the shape of a window.
 import type { Circle } from './layout.js';
 
-const WINDOW_SHAPE = 1.3;
+const WINDOW_SHAPE = 1.4;
 const DIRECTIONS = Array.from({ length: 6 }, (_, i) => ({
   x: Math.cos((i * Math.PI) / 3),
   y: Math.sin((i * Math.PI) / 3),

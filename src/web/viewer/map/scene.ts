@@ -1,6 +1,6 @@
 // What the map shows just now: which nodes and links, how large, and in which colours.
-import type { Item, Link, Model } from '../data/model.js';
-import { type Spotlight, type SpotlightLink, untoned } from '../data/spotlight.js';
+import type { Item, Model } from '../data/model.js';
+import { type Spotlight, type SpotlightLink, type Tone, untoned } from '../data/spotlight.js';
 import type { Group, Layout, Point } from './layout.js';
 import type { Palette } from './palette.js';
 
@@ -23,7 +23,7 @@ export interface SceneNode extends Point {
 export interface SceneLink {
   readonly from: string;
   readonly to: string;
-  readonly type: 'line' | 'arrow';
+
   readonly size: number;
   readonly color: string;
 }
@@ -32,11 +32,14 @@ export interface Scene extends Subject {
   /** The most important first, which is the order in which they get labels. */
   readonly nodes: readonly SceneNode[];
   readonly links: readonly SceneLink[];
+  readonly arrows: readonly { from: SceneNode; to: SceneNode; tone?: Tone }[];
   /** The groups that are drawn as one disc, each with how many of its nodes are in the spotlight. */
   readonly closed: ReadonlyMap<Group, number>;
   /** The groups that hold something in the spotlight, or all of them if there is none. */
   readonly lit: ReadonlySet<Group>;
 }
+
+type Shown = ReadonlyMap<Item, SceneNode>;
 
 const SIZES: Record<string, number> = { project: 15, domain: 11, capability: 7, element: 4.2 };
 const OTHER_SIZE = 5.5;
@@ -49,7 +52,7 @@ export function sizeOf(kind = ''): number {
   return (Object.hasOwn(SIZES, kind) && SIZES[kind]) || OTHER_SIZE;
 }
 
-/** A domain comes with all that is in it. Of two links between the same nodes, the one that says more is kept. */
+/** A domain comes with all that is in it.  */
 export function neighbourhoodOf(item: Item, { places }: Layout): Spotlight {
   const group = places.get(item)?.group;
   const members = group?.domain === item ? group.members : [];
@@ -62,39 +65,39 @@ export function neighbourhoodOf(item: Item, { places }: Layout): Spotlight {
   };
 }
 
-function ordinaryLinks({ palette, spotlight, selected }: Subject, nodes: readonly SceneNode[]): SceneLink[] {
-  const shown = new Map(nodes.map((node) => [node.item, node]));
-  const isFar = ({ from, to }: Pick<Link, 'from' | 'to'>): boolean => from.domain !== to.domain;
-  const containment = (from: Item, to: Item): SceneLink[] => {
+function containmentLinks({ palette, spotlight, selected }: Subject, shown: Shown): SceneLink[] {
+  const toParents = [...shown.keys()].flatMap((to) => (to.parent ? [{ from: to.parent, to }] : []));
+  // What a domain holds is plain from its disc. Any other node may have more parents than the outline's one.
+  const others =
+    selected?.domain === selected ? [] : (selected?.links.filter(({ contains }) => contains) ?? []);
+  return [...toParents, ...others].flatMap(({ from, to }) => {
     const [start, end] = [shown.get(from), shown.get(to)];
     if (!start || !end) return [];
-    const strength = start.isDimmed || end.isDimmed ? 0.14 : isFar({ from, to }) && !spotlight ? 0.2 : 0.45;
-    if (strength < 0.2 && isFar({ from, to })) return [];
-    return [
-      { from: from.slug, to: to.slug, type: 'line', size: 2, color: palette.faded(palette.of(to), strength) },
-    ];
-  };
-  const relation = (link: Link): SceneLink => {
-    const color = palette.faded(palette.muted, isFar(link) ? 0.17 : 0.34);
-    return { from: link.from.slug, to: link.to.slug, type: 'line', size: 1.7, color };
-  };
-  const hasRelations = !spotlight && nodes.length <= MOST_WITH_ALL_LINKS;
-  const relations = hasRelations
-    ? nodes.flatMap(({ item }) =>
-        item.links.filter(({ from, to, contains }) => from === item && !contains && shown.has(to)),
-      )
-    : [];
-  const ofSelected = selected?.links.filter(({ contains }) => contains) ?? [];
-  return [
-    ...relations.map(relation),
-    ...nodes.flatMap(({ item }) => (item.parent ? containment(item.parent, item) : [])),
-    ...ofSelected.flatMap(({ from, to }) => containment(from, to)),
-  ];
+    const [isDimmed, isFar] = [start.isDimmed || end.isDimmed, start.group !== end.group];
+    if (isDimmed && isFar) return [];
+    const strength = isDimmed ? 0.14 : isFar && !spotlight ? 0.2 : 0.45;
+    return [{ from: from.slug, to: to.slug, size: 2, color: palette.faded(palette.of(to), strength) }];
+  });
 }
 
-function litLink({ from, to, tone }: SpotlightLink, palette: Palette, count: number): SceneLink {
-  const color = tone ? palette.of(undefined, tone) : palette.faded(palette.text, count > 30 ? 0.3 : 0.62);
-  return { from, to, type: 'arrow', size: count > 30 ? 2.2 : 3, color };
+function relationLinks({ palette, spotlight }: Subject, shown: Shown): SceneLink[] {
+  if (spotlight || shown.size > MOST_WITH_ALL_LINKS) return [];
+  return [...shown.keys()]
+    .flatMap((item) =>
+      item.links.filter(({ from, to, contains }) => from === item && !contains && shown.has(to)),
+    )
+    .map(({ from, to }) => {
+      const color = palette.faded(palette.muted, from.domain === to.domain ? 0.34 : 0.17);
+      return { from: from.slug, to: to.slug, size: 1.7, color };
+    });
+}
+
+function arrowsOf(nodes: readonly SceneNode[], links: readonly SpotlightLink[] = []): Scene['arrows'] {
+  const bySlug = new Map(nodes.map((node) => [node.item.slug, node]));
+  return links.flatMap((link) => {
+    const [from, to] = [bySlug.get(link.from), bySlug.get(link.to)];
+    return from && to && from !== to ? [{ from, to, tone: link.tone }] : [];
+  });
 }
 
 export function sceneOf(subject: Subject, open: ReadonlySet<Group>): Scene {
@@ -120,11 +123,7 @@ export function sceneOf(subject: Subject, open: ReadonlySet<Group>): Scene {
   const weightOf = ({ item, size, isDimmed }: SceneNode): number =>
     item === selected ? Infinity : (isDimmed ? 0 : 1e6) + size * 1000 + Math.min(999, item.links.length);
   nodes.sort((a, b) => weightOf(b) - weightOf(a));
-  const slugs = new Set(nodes.map(({ item }) => item.slug));
-  const drawn = spotlight?.links?.filter(({ from, to }) => slugs.has(from) && slugs.has(to)) ?? [];
-  const links = [
-    ...ordinaryLinks(subject, nodes),
-    ...drawn.map((link) => litLink(link, palette, drawn.length)),
-  ];
-  return { ...subject, nodes, links, closed, lit };
+  const shown = new Map(nodes.map((node) => [node.item, node]));
+  const links = [...relationLinks(subject, shown), ...containmentLinks(subject, shown)];
+  return { ...subject, nodes, links, arrows: arrowsOf(nodes, spotlight?.links), closed, lit };
 }

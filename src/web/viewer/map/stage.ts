@@ -1,10 +1,12 @@
 // The map on screen. Sigma draws nodes and links and moves the camera; domains and labels have a canvas each.
 import { MultiDirectedGraph } from 'graphology';
 import { Sigma } from 'sigma';
+import { paintArrows } from './arrows.js';
 import { type Frame, isInView } from './frame.js';
 import { paintGroups, strongestTies, type Tie } from './groups.js';
-import { type Box, paintLabels } from './labels.js';
+import { paintLabels } from './labels.js';
 import { boundsOf, type Circle, type Group, type Point } from './layout.js';
+import type { Box } from './room.js';
 import { type Scene, sceneOf, type Subject } from './scene.js';
 
 /** A map of more nodes than this opens only the domains that the camera is close to. */
@@ -232,8 +234,10 @@ export class Stage {
     if (!this.scene) return;
     const frame = this.currentFrame();
     const [under, over] = [this.under, this.over].map((canvas) => blank(canvas, frame));
-    if (under) paintGroups(under, this.scene, this.ties, frame);
-    if (over) this.titles = paintLabels(over, this.scene, frame, this.hovered);
+    if (!under || !over) return;
+    paintGroups(under, this.scene, this.ties, frame);
+    paintArrows(under, this.scene, frame);
+    this.titles = paintLabels(over, this.scene, frame, this.hovered);
   }
 }
 

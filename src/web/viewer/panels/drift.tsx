@@ -33,7 +33,7 @@ export function Stale({ stale, head }: { stale: StaleConcept; head?: string }): 
       </p>
       {commits.slice(0, 3).map(({ shortHash, subject }) => (
         <p key={shortHash} class="detail">
-          <code>{shortHash}</code> {subject}
+          <code>{shortHash.slice(0, 7)}</code> {subject}
         </p>
       ))}
       {head && (
@@ -58,7 +58,9 @@ export function ConceptDrift({ slug }: { slug: string }): JSX.Element | null {
       ))}
       {stale && (
         <li>
-          <span class="chip warning">Stale</span>
+          <span class={stale.needsReview ? 'chip warning' : 'chip'}>
+            {stale.needsReview ? 'Stale' : 'Code changed a little'}
+          </span>
           <Stale stale={stale} head={value?.codeDrift?.history.head} />
         </li>
       )}

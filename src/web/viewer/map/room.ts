@@ -1,0 +1,41 @@
+import type { Frame } from './frame.js';
+
+export interface Box {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+const CELL = 2;
+
+/** Which parts of the window are taken. */
+export class Room {
+  private readonly columns: number;
+  private readonly cells: Uint8Array;
+
+  constructor(readonly frame: Frame) {
+    this.columns = Math.ceil(frame.width / CELL) + 1;
+    this.cells = new Uint8Array(this.columns * (Math.ceil(frame.height / CELL) + 1));
+  }
+
+  isFree(box: Box): boolean {
+    const { width, height } = this.frame;
+    const isInside = box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
+    return isInside && this.rowsOf(box).every((row) => !row.includes(1));
+  }
+
+  take(box: Box): void {
+    for (const row of this.rowsOf(box)) row.fill(1);
+  }
+
+  private rowsOf({ x, y, width, height }: Box): Uint8Array[] {
+    const cell = (pixels: number, most: number): number =>
+      Math.round(Math.max(0, Math.min(most, pixels)) / CELL);
+    const [left, right] = [cell(x, this.frame.width), cell(x + width, this.frame.width)];
+    const [top, bottom] = [cell(y, this.frame.height), cell(y + height, this.frame.height)];
+    return Array.from({ length: bottom - top }, (_, i) =>
+      this.cells.subarray((top + i) * this.columns + left, (top + i) * this.columns + right),
+    );
+  }
+}
