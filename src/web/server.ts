@@ -52,6 +52,11 @@ function originOf({ address, port }: AddressInfo): string {
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
+/** The adapter's own requests cannot be copied, which the body limit does to one that comes in chunks. */
+function standard({ url, method, headers, body, signal }: Request): Request {
+  return new Request(url, { method, headers, body, signal, duplex: 'half' } as RequestInit);
+}
+
 /** Gives a way to wait for the calls under way. Streams of events are GETs, and never end by themselves. */
 function trackCalls(server: Server): () => Promise<unknown> {
   const open = new Set<ServerResponse>();
@@ -70,7 +75,7 @@ export async function serveOverHttp(vault: Vault, options: HttpOptions): Promise
   const token = tokenOf(vault.roots, warn);
   const mcp = mcpEndpoint(vault, options.tools);
   const app = createApp({ token, hostNames: [host, ...allowHost], viewerFolder, api, mcp });
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const listener = getRequestListener((request) => app.fetch(standard(request)), { overrideGlobalObjects: false });
   const server = createServer((request, response) => void listener(request, response));
   const callsEnded = trackCalls(server);
 

@@ -130,7 +130,7 @@ it('shows stale notes, violations, signals and the difference from a revision', 
   await dialog.getByRole('button', { name: 'Apply' }).click();
   await sees(panel, 'No code has changed since its note did.');
   execFileSync(process.execPath, [CLI, 'map', ...repo.roots]);
-  await concept.getByRole('link', { name: 'Cart', exact: true }).click();
+  await concept.getByRole('link', { name: 'Cart', exact: true }).first().click();
   await sees(concept, 'HTTP route');
 
   rmSync(join(repo.root, 'vault/elements/gateway.md'));

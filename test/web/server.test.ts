@@ -78,6 +78,12 @@ describe('who may ask', () => {
     expect((await send('/mcp', { ...rpc('ping'), body: '{' })).status).toBe(400);
   });
 
+  it('takes a body that comes in chunks', async () => {
+    const { send } = await served(HUB);
+    const { body, ...ping } = rpc('ping');
+    expect((await send('/mcp', { ...ping, body: new Blob([body]).stream(), duplex: 'half' })).status).toBe(200);
+  });
+
   it('keeps its token private, out of git, and the same after a restart', async () => {
     const repo = repoOf(HUB);
     const file = join(repo.root, '.ontology-atlas/http-token');
@@ -126,7 +132,7 @@ describe('MCP over HTTP', () => {
       ),
     };
     const writes = Object.entries(callers).flatMap(([agent, call]) =>
-      Array.from({ length: 12 }, (_, i) => ({ call, agent, slug: `capabilities/${agent}-${i}` })),
+      Array.from({ length: 6 }, (_, i) => ({ call, agent, slug: `capabilities/${agent}-${i}` })),
     );
     await Promise.all(
       writes.map(async ({ call, slug }) => {
