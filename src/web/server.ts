@@ -75,7 +75,9 @@ export async function serveOverHttp(vault: Vault, options: HttpOptions): Promise
   const token = tokenOf(vault.roots, warn);
   const mcp = mcpEndpoint(vault, options.tools);
   const app = createApp({ token, hostNames: [host, ...allowHost], viewerFolder, api, mcp });
-  const listener = getRequestListener((request) => app.fetch(standard(request)), { overrideGlobalObjects: false });
+  const listener = getRequestListener((request) => app.fetch(standard(request)), {
+    overrideGlobalObjects: false,
+  });
   const server = createServer((request, response) => void listener(request, response));
   const callsEnded = trackCalls(server);
 

@@ -81,7 +81,9 @@ describe('who may ask', () => {
   it('takes a body that comes in chunks', async () => {
     const { send } = await served(HUB);
     const { body, ...ping } = rpc('ping');
-    expect((await send('/mcp', { ...ping, body: new Blob([body]).stream(), duplex: 'half' })).status).toBe(200);
+    expect((await send('/mcp', { ...ping, body: new Blob([body]).stream(), duplex: 'half' })).status).toBe(
+      200,
+    );
   });
 
   it('keeps its token private, out of git, and the same after a restart', async () => {
