@@ -24,13 +24,20 @@ interface Source {
   readonly vocabulary: Vocabulary;
 }
 
-const WIKILINK = /\[\[([^[\]\r\n]{1,1000})\]\]/g;
+/** A label may hold pairs of brackets, as in `[[b|see [1]]]`. */
+const WIKILINK = /\[\[([^[\]|\r\n]{1,1000}(?:\|(?:[^[\]\r\n]|\[[^[\]\r\n]{0,200}\]){0,1000})?)\]\]/g;
 const DESTINATION =
   /\](?:\(|:)\s{0,20}(?:<([^<>\r\n]{1,2000})>|((?:[^\s()\\]|\\\S|\([^\s()]{0,200}\)){1,2000}))/g;
 const HAS_SCHEME = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
 
 /** Keys that hold a note's own names and labels. Brackets in them are text. */
 const NAMING_KEYS = new Set(['title', 'aliases', 'tags', 'former_slugs', 'relation_notes']);
+
+function isEscaped(text: string, offset: number): boolean {
+  let start = offset;
+  while (text[start - 1] === '\\') start--;
+  return (offset - start) % 2 === 1;
+}
 
 function wikilinksIn(text: string, within: Span, key?: string): Link[] {
   const links: Link[] = [];
@@ -39,7 +46,7 @@ function wikilinksIn(text: string, within: Span, key?: string): Link[] {
   for (const { 1: inside = '', index } of part.matchAll(WIKILINK)) {
     const target = wikilinkTarget(inside);
     const opening = within.start + index;
-    if (target === '' || text[opening - 1] === '\\') continue;
+    if (target === '' || isEscaped(text, opening)) continue;
     const start = opening + 2 + inside.indexOf(target);
     links.push({ form: 'wiki', target, start, end: start + target.length, opening, key });
   }
@@ -52,6 +59,11 @@ function markdownLinksIn({ text, bodyStart }: Source): Link[] {
   for (let match = DESTINATION.exec(text); match; match = DESTINATION.exec(text)) {
     const destination = match[1] ?? match[2] ?? '';
     const start = DESTINATION.lastIndex - destination.length - (match[1] ? 1 : 0);
+    // In `[^1]: [b](b.md)`, what follows the colon is a link of its own.
+    if (match[0].startsWith(']:') && destination.includes('](')) {
+      DESTINATION.lastIndex = start + destination.indexOf('](');
+      continue;
+    }
     const path = destination.split(/[#?]/, 1)[0] ?? '';
     if (path === '' || HAS_SCHEME.test(path)) continue;
     const target = unescape(path.replace(/\\([^\w\s])/g, '$1'));

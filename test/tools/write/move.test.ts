@@ -20,6 +20,9 @@ describe('rename_concept', () => {
       '[[z]] ![[capabilities/z#x|y]] [[ z ]] [[z.md]]',
     ],
     ['[[Bee]] [[Buzz]] `[[b]]` <!-- [[b]] -->', 'capabilities/z', '[[Bee]] [[Buzz]] `[[b]]` <!-- [[b]] -->'],
+    ['x[^1]\n\n[^1]: [p](b.md)', 'capabilities/z', 'x[^1]\n\n[^1]: [p](z.md)'],
+    ['- [[b]]: [p](b.md)', 'capabilities/z', '- [[z]]: [p](z.md)'],
+    ['[[b|see [1]]] \\\\[[b]] \\[[b]]', 'capabilities/z', '[[z|see [1]]] \\\\[[z]] \\[[b]]'],
     ['[[b]] [[./b]]', 'elements/b', '[[b]] [[../elements/b]]'],
     ['[[b]] [[taken]]', 'elements/taken', '[[elements/taken]] [[domains/taken]]'],
     [
