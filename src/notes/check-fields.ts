@@ -86,6 +86,15 @@ function valueProblems(note: Note): Problem[] {
   if (!isRecord(fields.relation_notes) && !isEmpty(fields.relation_notes)) {
     invalid('relation_notes', 'must map each target to its reason, so it is ignored');
   }
+  // In `{ b: one, two }` the comma ends the reason, and `two` is a key without one.
+  const reasons = isRecord(fields.relation_notes) ? Object.entries(fields.relation_notes) : [];
+  const [stray] = reasons.find(([, reason]) => typeof reason !== 'string') ?? [];
+  if (stray !== undefined) {
+    invalid(
+      'relation_notes',
+      `has no text for ${quote(stray)}. Put a reason with commas or brackets in quotes`,
+    );
+  }
   for (const key of relationKeysOf(note)) {
     const items = itemsOf(fields[key]);
     if (items.some((item) => nameOf(item) === undefined && !isEmpty(item))) {
@@ -105,11 +114,21 @@ function missingFields(note: Note, kind: string): Problem[] {
     );
 }
 
-function typedValueProblems({ text, typed }: Note): Problem[] {
-  return typed.map(({ start, end }) => {
-    const message = `${quote(text.slice(start, end))} is not valid YAML, and is read as typed. Put it in quotes.`;
-    return { ...problem('malformed-frontmatter-line', { offset: start }, message), severity: 'warning' };
+/** What we can read, but other YAML readers cannot. */
+function leniencies({ text, typed, yaml }: Note): Problem[] {
+  const warning = (offset: number, message: string): Problem => ({
+    ...problem('malformed-frontmatter-line', { offset }, message),
+    severity: 'warning',
   });
+  const found = typed.map(({ start, end }) =>
+    warning(
+      start,
+      `${quote(text.slice(start, end))} is not valid YAML, and is read as typed. Put it in quotes.`,
+    ),
+  );
+  const tab = text.slice(0, yaml?.end ?? 0).search(/^\t+(?:- |[\w/-]+: )/m);
+  if (tab >= 0) found.push(warning(tab, 'YAML forbids indenting with tabs. Use spaces.'));
+  return found;
 }
 
 export function fieldProblems(note: Note): Problem[] {
@@ -117,7 +136,7 @@ export function fieldProblems(note: Note): Problem[] {
   if (note.readProblem) return [note.readProblem];
   if (note.kind === undefined) return kindProblems(note);
   return [
-    ...typedValueProblems(note),
+    ...leniencies(note),
     ...kindProblems(note),
     ...identityProblems(note),
     ...missingFields(note, note.kind),

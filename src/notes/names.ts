@@ -1,5 +1,5 @@
 // How a frontmatter value names other notes, and what order a list of names has.
-import { compareText, isList } from '../model/values.js';
+import { compareText, isList, isRecord } from '../model/values.js';
 
 const ONE_WIKILINK = /^\[\[([^[\]]*)\]\]$/;
 const WIKILINKS = /\[\[[^[\]]*\]\]/g;
@@ -8,7 +8,7 @@ const WIKILINKS = /\[\[[^[\]]*\]\]/g;
 export function itemsOf(value: unknown): unknown[] {
   if (isList(value)) return value;
   if (value === undefined || value === null || value === '') return [];
-  if (typeof value === 'string' && value.startsWith('[[') && /^[\s,]*$/.test(value.replace(WIKILINKS, ''))) {
+  if (typeof value === 'string' && value.includes('[[') && /^[\s,"']*$/.test(value.replace(WIKILINKS, ''))) {
     return value.match(WIKILINKS) ?? [];
   }
   return [value];
@@ -19,10 +19,16 @@ export function wikilinkTarget(inside: string): string {
   return (inside.split(/\\?\||#/, 1)[0] ?? '').trim();
 }
 
+/** YAML reads the `b|Note: x` of an unquoted wikilink as a map. */
+function withColon(part: unknown): unknown {
+  const [key, value] = (isRecord(part) && Object.entries(part)[0]) || [];
+  return key && /[|#]/.test(key) && typeof value === 'string' ? `${key}: ${value}` : part;
+}
+
 /** What stands between an item's double brackets. YAML reads an unquoted wikilink as nested lists. */
 export function wikilinkInside(item: unknown): string | undefined {
   if (typeof item === 'string') return ONE_WIKILINK.exec(item.trim())?.[1];
-  const parts = isList(item) ? item.flat(2) : [];
+  const parts = isList(item) ? item.flat(2).map(withColon) : [];
   return parts.length > 0 && parts.every((part) => typeof part === 'string') ? parts.join(', ') : undefined;
 }
 

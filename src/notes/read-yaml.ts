@@ -35,11 +35,20 @@ function mappingOf(result: Attempt): Record<string, unknown> | undefined {
   return isRecord(value) ? value : undefined;
 }
 
+/** Lines that mix tabs and spaces stay as they are, since their depth depends on the width of a tab. */
+function withoutTabIndents(source: string): string {
+  if (!source.includes('\t')) return source;
+  return source.replace(/(?:^[ \t].*[\r\n]*)+/gm, (lines) =>
+    /^\t* +\S/m.test(lines) ? lines : lines.replace(/^\t+/gm, (tabs) => ' '.repeat(tabs.length)),
+  );
+}
+
 /**
- * Text copied from a web page has no-break spaces where YAML needs plain ones. Lines that have one as their
- * indentation, or after their key or dash, are read with plain spaces. Offsets stay as they are.
+ * People indent with tabs, and text copied from a web page has no-break spaces in its indentation, or after a key
+ * or dash. YAML needs plain spaces there, so that is how such lines are read. Offsets stay as they are.
  */
-export function withPlainSpaces(source: string): string {
+export function withPlainSpaces(typed: string): string {
+  const source = withoutTabIndents(typed);
   if (!source.includes('\u00A0')) return source;
   return source.replace(/^ *(?:-|[\w/-]+:)?\u00A0.*/gm, (line) => line.replaceAll('\u00A0', ' '));
 }

@@ -21,6 +21,9 @@ describe('relation values', () => {
     ['relates: [[b]]', ['b']],
     ['relates: "[[b#Scope|the b]]"', ['b']],
     ['relates: [[b]], [[c]]', ['b', 'c']],
+    ['relates: "[[b]]", "[[c]]"', ['b', 'c']],
+    ['relates: [[b|Note: this]]', ['b']],
+    ['relates:\n\t- b\n\t- c', ['b', 'c']],
     ['relates: [[[b]], [[c]]]', ['b', 'c']],
     ['relates:\n  - [[b, the sequel]]', ['b, the sequel']],
     ['relates: [007, 1.10, true]', ['007', '1.10', 'true']],
@@ -157,4 +160,12 @@ test('the first paragraph skips headings, tables, code and comments', () => {
   const body = '# T\n\n| a |\n| - |\n\n```\ncode\n```\n\n%% hidden %%\n\nFirst\nline.\n\nSecond.\n';
   expect(firstParagraph(read(a('', body)))).toBe('First line.');
   expect(firstParagraph(read(a('', '# T\n\n- only\n- a list\n')))).toBe('- only - a list');
+});
+
+test.each([
+  ['relates:\n\t- b', 'warning malformed-frontmatter-line 7'],
+  ['relates:\n\t- b\n  - c', 'error malformed-frontmatter-line 7'],
+  ['relation_notes: { b: slow, but safe }', 'warning invalid-field-value 6'],
+])('%j is reported', (fields, expected) => {
+  expect(problems(read(a(`${fields}\n`)))).toEqual([expected]);
 });

@@ -35,7 +35,7 @@ export function arrangeBlock(
     end = endOfLine(source, item.end);
   }
   const first = block.items[0];
-  const indent = first ? (/^ */.exec(source.slice(first.lineStart, first.start))?.[0] ?? '') : '';
+  const indent = first ? (/^[ \t\u00A0]*/.exec(source.slice(first.lineStart, first.start))?.[0] ?? '') : '';
   const newLead = lineEndOf(source) + indent + (block.type === 'list' ? '- ' : '');
   const lines = entries.map((entry) => {
     const { item } = entry;

@@ -1,6 +1,6 @@
 // Where each key, value and list item of the frontmatter stands in the file.
-import { isMap, isScalar, isSeq, type Pair, type ParsedNode, parseDocument } from 'yaml';
-import { withPlainSpaces } from '../read-yaml.js';
+import { type Document, isMap, isScalar, isSeq, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import { topLevelEntries, withPlainSpaces } from '../read-yaml.js';
 import { endOfLine, type Span, splice, startOfLine } from '../text.js';
 
 /** A value that spans `start` to `end`. A block collection ends where its last line does. */
@@ -79,6 +79,27 @@ function valueOf(source: string, node: ParsedNode | null, emptyOffset: number): 
 }
 
 /**
+ * A bracketed value may go on at the left margin for the parser that reads notes, but not for this one. Such lines
+ * are joined to the line above, by spaces in the place of its line end.
+ */
+function withJoinedBrackets(source: string): string {
+  let depth = 0;
+  const joins = topLevelEntries(source).flatMap(({ start, end }) => {
+    const entry = source.slice(start, end);
+    if (depth <= 0 && !/^[^:\r\n]*:[ \t]+[[{]/.test(entry)) return [];
+    depth += entry.split(/[[{]/).length - entry.split(/[\]}]/).length;
+    const textEnd = start + entry.trimEnd().length;
+    return depth > 0 ? { start: textEnd, end, text: ' '.repeat(end - textEnd) } : [];
+  });
+  return splice(source, joins);
+}
+
+function parse(source: string): Document.Parsed | undefined {
+  const document = parseDocument(source, { keepSourceTokens: true, uniqueKeys: false, prettyErrors: false });
+  return document.errors.length > 0 ? undefined : document;
+}
+
+/**
  * The top-level map, or undefined if it cannot be laid out. The parser sees a copy with the same offsets,
  * in which the opening `---` is blank and values that were read as typed are harmless words.
  */
@@ -89,8 +110,8 @@ export function layOut(text: string, yaml: Span, typed: readonly Span[]): Collec
     /\r(?!\n)/g,
     '\n',
   );
-  const document = parseDocument(source, { keepSourceTokens: true, uniqueKeys: false, prettyErrors: false });
-  if (document.errors.length > 0) return undefined;
+  const document = parse(source) ?? parse(withJoinedBrackets(source));
+  if (!document) return undefined;
   const top = valueOf(source, document.contents, yaml.start);
   if (top.type === 'empty') return { ...top, type: 'map', flow: false, items: [] };
   return top.type === 'map' ? top : undefined;

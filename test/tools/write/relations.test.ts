@@ -88,3 +88,16 @@ test('rows of add_relations see each other, and are guarded against the note as 
     { ok: true, changed: false, alreadyExists: true },
   ]);
 });
+
+test.each([
+  ['relates:\n\t- b\n', 'relates:\n\t- b\n\t- documents/d\n'],
+  ['relates:\n\u00A0 - b\n', 'relates:\n\u00A0 - b\n\u00A0 - documents/d\n'],
+  ['relates: [\nb,\nc\n]\n', 'relates: [\nb,\nc,\ndocuments/d\n]\n'],
+  ['tags: [x,\ny]\nrelates: [b]\n', 'tags: [x,\ny]\nrelates: [b, documents/d]\n'],
+  ['relates: "[[b]]", "[[c]]"\n', 'relates: ["[[b]]", "[[c]]", "[[documents/d]]"]\n'],
+])('add_relation extends %j', async (before, after) => {
+  const files = nodes({ 'documents/a': before, 'documents/d': '' });
+  const { call, read } = vaultOf(files);
+  await call('add_relation', { from: 'a', to: 'd', type: 'relates' });
+  expect(read('documents/a.md')).toBe(files['documents/a.md'].replace(before, after));
+});
