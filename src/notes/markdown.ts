@@ -8,6 +8,11 @@ export interface Heading extends Span {
   readonly text: string;
 }
 
+/** A footnote or link label, in the form in which two spellings of it are equal. A footnote's starts with `^`. */
+export interface Label extends Span {
+  readonly label: string;
+}
+
 /** Offsets count from the start of the file, and every list is in reading order. */
 export interface Structure {
   readonly codeBlocks: readonly Span[];
@@ -18,6 +23,9 @@ export interface Structure {
   /** Only those of the document itself, not of a quote or a list item. */
   readonly headings: readonly Heading[];
   readonly paragraphs: readonly Span[];
+  /** `[label]: address` and `[^label]: text`, and the places that use them. */
+  readonly definitions: readonly Label[];
+  readonly uses: readonly Label[];
 }
 
 type Parser = typeof import('satteri');
@@ -81,7 +89,13 @@ export function readStructure(text: string, bodyStart: number): Structure {
   const codeBlocks: Span[] = [];
   const code: Span[] = [];
   const destinations: Span[] = [];
+  const definitions: Label[] = [];
+  const uses: Label[] = [];
   for (const node of descendants(root)) {
+    if ('identifier' in node) {
+      const label = (node.type.startsWith('footnote') ? '^' : '') + node.identifier.toLowerCase();
+      (node.type.endsWith('Reference') ? uses : definitions).push({ ...spanOf(node), label });
+    }
     if (node.type === 'code') codeBlocks.push(spanOf(node));
     if (node.type === 'code' || node.type === 'inlineCode') code.push(spanOf(node));
     if (node.type === 'image' || node.type === 'definition') destinations.push(spanOf(node));
@@ -98,6 +112,8 @@ export function readStructure(text: string, bodyStart: number): Structure {
   });
   return {
     codeBlocks,
+    definitions,
+    uses,
     literal,
     destinations: merged(destinations),
     headings: blocks.flatMap((node) =>

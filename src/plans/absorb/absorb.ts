@@ -4,10 +4,10 @@ import { parseNewSlug, pathOfSlug, type Slug, tailOf } from '../../model/slug.js
 import { slugify } from '../../graph/lookup.js';
 import { checkedEdit, requireWritable } from '../../notes/edit/checked.js';
 import { encodeDestination, linksOf, spellTarget } from '../../notes/links.js';
-import { structureOf } from '../../notes/markdown.js';
+import { type Label, structureOf } from '../../notes/markdown.js';
 import type { Note } from '../../notes/note.js';
 import { bodyOf, type Section, sectionsOf } from '../../notes/prose.js';
-import { lineEndOf, type Span, type Splice, splice, withLineEnds } from '../../notes/text.js';
+import { lineEndOf, type Span, spanFinder, type Splice, splice, withLineEnds } from '../../notes/text.js';
 import { putNote } from '../change-notes.js';
 import { addConcept, escapeMarkdown } from '../concepts.js';
 import type { Draft } from '../draft.js';
@@ -49,6 +49,14 @@ function excerpt({ text }: Note, { start, end }: Span, splices: readonly Splice[
   );
 }
 
+/** The footnotes and link definitions that one part of a note uses, and that stand outside that part. */
+function borrowedBy(note: Note, isInPart: (offset: number) => boolean): Label[] {
+  const { definitions, uses } = structureOf(note);
+  const used = new Set(uses.filter(({ start }) => isInPart(start)).map(({ label }) => label));
+  // Of two definitions of a label, the first holds.
+  return definitions.filter(({ label }) => used.delete(label)).filter(({ start }) => !isInPart(start));
+}
+
 /** The section as a note at the vault's root would have it: its relative links still lead where they did. */
 function documentBody({ path, note }: Source, { heading, content }: Section): string {
   const rebased = linksOf(note).flatMap((link) => {
@@ -58,7 +66,9 @@ function documentBody({ path, note }: Source, { heading, content }: Section): st
   const text = excerpt(note, content, rebased)
     .replace(/^\s*[\r\n]/, '')
     .trimEnd();
-  return withLineEnds(`# ${escapeMarkdown(heading.text)}\n\n${text}\n`, '\n');
+  const borrowed = borrowedBy(note, (offset) => offset >= content.start && offset < content.end);
+  const parts = [text, ...borrowed.map((span) => excerpt(note, span, rebased).trimEnd())];
+  return withLineEnds(`# ${escapeMarkdown(heading.text)}\n\n${parts.join('\n\n')}\n`, '\n');
 }
 
 function absorbSection(draft: Draft, source: Source, section: Section, agent: string): Partial<SectionPlan> {
@@ -119,7 +129,11 @@ function pointerText(
     const target = posix.join(toVault, pathOfSlug(plan.targetSlug as Slug));
     return `- [${escapeMarkdown(plan.heading)}](${encodeDestination(target)})`;
   });
-  const pointer = `## ${POINTER_HEADING}\n\nThese rules still apply. Read them there:\n\n${links.join('\n')}\n`;
+  const absorbedAt = spanFinder(absorbed.map(({ section }) => section.content));
+  const stillUsed = borrowedBy(note, (offset) => !absorbedAt(offset))
+    .map((span) => `\n${excerpt(note, span, []).trimEnd()}\n`)
+    .join('');
+  const pointer = `## ${POINTER_HEADING}\n\nThese rules still apply. Read them there:\n\n${links.join('\n')}\n${stillUsed}`;
   const splices = absorbed.map(({ section: { heading, content } }, i) => {
     const gap = content.end < note.text.length ? '\n' : '';
     return {

@@ -134,3 +134,13 @@ test.each([
 ])('suspects %j: %s', (text, isSuspect) => {
   expect(injectionMatches(text).length > 0).toBe(isSuspect);
 });
+
+test('footnotes and link definitions go with the text that uses them', async () => {
+  const { call, read } = vaultOf({
+    'docs/AGENTS.md':
+      '## Code style\n\nUse [prettier][P].[^1]\n\n## Thanks\n\nTo [them][t].\n\n## Rules\n\nBe brief.\n\n[p]: style.md\n[t]: thanks.md\n\n[^1]: Version 3.\n',
+  });
+  await call('absorb_document', { filePath: 'docs/AGENTS.md', confirm: true });
+  expect(read('agents-code-style.md')).toMatch(/\[\^1\]\n\n\[p\]: docs\/style.md\n\n\[\^1\]: Version 3.\n$/);
+  expect(read('docs/AGENTS.md')).toMatch(/rules.md\)\n\n\[t\]: thanks.md\n\n## Thanks/);
+});
