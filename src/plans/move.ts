@@ -1,18 +1,19 @@
 // Renaming a concept, and merging one into another.
 import { isDeepStrictEqual } from 'node:util';
 import { fold, type Slug, tailOf } from '../model/slug.js';
-import { ownField } from '../model/values.js';
+import { ownField, quoteSome } from '../model/values.js';
 import { type Concept, type Edge, type Vertex } from '../graph/vertex.js';
 import { appendText } from '../notes/edit/body.js';
 import { setFields } from '../notes/edit/fields.js';
 import { addNames, removeNames } from '../notes/edit/lists.js';
+import { structureOf } from '../notes/markdown.js';
 import { type Note, parseNote, uidsOf } from '../notes/note.js';
 import { bodyOf } from '../notes/prose.js';
 import { changeNotes, putNote, respellLinks } from './change-notes.js';
 import { escapeMarkdown, keyFor, withUid } from './concepts.js';
 import type { Draft } from './draft.js';
 import { bindingsOf } from './mentions.js';
-import { endOfEdge, findEdge, nameOfEnd, withReason } from './relations.js';
+import { endOfEdge, nameOfEnd, withReasons } from './relations.js';
 
 /** The note with these among its former slugs, so that they go on resolving. Names that it has anyway are left out. */
 export function withFormerSlugs(note: Note, slugs: readonly (string | undefined)[]): Note {
@@ -72,26 +73,35 @@ function lostKeys(source: Note, survivor: Note): string[] {
   );
 }
 
+/** Finds a node's own edge with the relation and the end of another's. */
+function twinFinder({ out }: Concept): (edge: Edge) => Edge | undefined {
+  const idOf = (edge: Edge): string => `${edge.via} ${nameOfEnd(endOfEdge(edge))}`;
+  const edges = new Map(out.map((edge) => [idOf(edge), edge]));
+  return (edge) => edges.get(idOf(edge));
+}
+
 /** Takes along the edges that fit. A relation with one value, such as `domain`, keeps the survivor's. */
 function carryRelations(draft: Draft, into: Concept, edges: readonly Edge[]): Edge[] {
   const { graph } = draft;
   const fits = ({ via }: Edge): boolean =>
     !graph.vocabulary.relation(via)?.single || !into.out.some((edge) => edge.via === via);
-  const isThere = (edge: Edge): boolean => findEdge(into, edge.via, endOfEdge(edge)) !== undefined;
-  const carried = edges.filter((edge) => fits(edge) || isThere(edge));
+  const twinOf = twinFinder(into);
+  const isCarried = (edge: Edge): boolean => fits(edge) || twinOf(edge) !== undefined;
+  const carried = edges.filter(isCarried);
   let note: Note = into.note;
   for (const via of new Set(carried.map((edge) => edge.via))) {
-    const missing = carried.filter((edge) => edge.via === via && !isThere(edge));
+    const missing = carried.filter((edge) => edge.via === via && !twinOf(edge));
     note = addNames(
       note,
       keyFor(note, via),
       missing.map((edge) => nameOfEnd(endOfEdge(edge))),
     );
   }
-  for (const edge of carried)
-    if (edge.rationale) note = withReason(graph, note, endOfEdge(edge), edge.rationale);
-  putNote(draft, note);
-  return edges.filter((edge) => !carried.includes(edge));
+  const reasons = carried.flatMap((edge) =>
+    edge.rationale ? [[endOfEdge(edge), edge.rationale] as const] : [],
+  );
+  putNote(draft, withReasons(graph, note, reasons));
+  return edges.filter((edge) => !isCarried(edge));
 }
 
 /** The source's prose under a heading of its own, in place of its top heading. */
@@ -100,6 +110,16 @@ function carriedProse(source: Note): string {
     heading.trim() === source.title ? '' : `#${line}`,
   );
   return prose.trim() === '' ? '' : `## Merged from ${escapeMarkdown(source.title)}\n\n${prose}`;
+}
+
+/** The footnote and link labels that both notes define, in different words. */
+function clashingLabels(source: Note, survivor: Note): string[] {
+  const definitionsOf = (note: Note): [string, string][] =>
+    structureOf(note).definitions.map(({ label, start, end }) => [label, note.text.slice(start, end).trim()]);
+  const kept = new Map(definitionsOf(survivor));
+  return definitionsOf(source)
+    .filter(([label, text]) => (kept.get(label) ?? text) !== text)
+    .map(([label]) => `[${label}]`);
 }
 
 /** Folds `from` into `into`. Mentions of `from` follow, and its uids and slugs lead to the survivor. */
@@ -127,8 +147,9 @@ export function mergeConcepts(
   survivor = withFormerSlugs(survivor, [source.slug, declared, ...source.formerSlugs]);
   changeNotes(draft, { put: [survivor], remove: [from.slug], moves });
 
+  const twinOf = twinFinder(into);
   const isLost = (edge: Edge): boolean => {
-    const kept = findEdge(into, edge.via, endOfEdge(edge));
+    const kept = twinOf(edge);
     return !kept || (edge.rationale !== undefined && kept.rationale !== edge.rationale);
   };
   const relations = carry.includes('relations')
@@ -139,6 +160,12 @@ export function mergeConcepts(
       { graph, bindings, moves },
       parseNote(source.text, { ...source, slug: into.slug }),
     );
+    const clashes = clashingLabels(relocated, into.note);
+    if (clashes.length > 0) {
+      draft.warnings.push(
+        `Both notes define ${quoteSome(clashes)}, so the carried text now leads to the survivor's. Rename those labels.`,
+      );
+    }
     putNote(draft, appendText(into.note, carriedProse({ ...relocated, title: source.title })));
   }
   return {

@@ -7,7 +7,7 @@ import { requireConcept } from '../graph/lookup.js';
 import { type Concept, type Edge, endOf } from '../graph/vertex.js';
 import { requireWritable } from '../notes/edit/checked.js';
 import { addNames, removeNames, setNames } from '../notes/edit/lists.js';
-import { addReason, removeReason, renameReason, setReason } from '../notes/edit/reasons.js';
+import { addReasons, removeReason, renameReason, setReason } from '../notes/edit/reasons.js';
 import { nameOf } from '../notes/names.js';
 import { type Note, reasonsOf } from '../notes/note.js';
 import { putNote } from './change-notes.js';
@@ -45,8 +45,17 @@ function reasonKeyOf(graph: Graph, note: Note, end: End): string | undefined {
   return reasonsOf(note).find(({ name }) => standsFor(graph, name, end))?.key;
 }
 
-export function withReason(graph: Graph, note: Note, end: End, reason: string): Note {
-  return addReason(note, reasonKeyOf(graph, note, end) ?? nameOfEnd(end), reason);
+/** Each reason goes under the key that the note already has for its end, if there is one. */
+export function withReasons(graph: Graph, note: Note, reasons: readonly (readonly [End, string])[]): Note {
+  const keys = new Map<End | undefined, string>();
+  for (const { key, name } of reasonsOf(note).reverse()) {
+    const matches = graph.resolve(name, 'nodes');
+    keys.set(matches.length === 1 ? matches[0] : name, key);
+  }
+  return addReasons(
+    note,
+    reasons.map(([end, reason]) => [keys.get(end) ?? nameOfEnd(end), reason]),
+  );
 }
 
 export function checkNewRelation(
@@ -88,7 +97,7 @@ export function addRelation(draft: Draft, { from, relation, to, why }: Relation)
   const reason = why?.trim();
   checkNewRelation(from, relation, to, reason);
   const note = addNames(from.note, keyFor(from.note, relation.key), [nameOfEnd(to)]);
-  putNote(draft, reason ? withReason(draft.graph, note, to, reason) : note);
+  putNote(draft, reason ? withReasons(draft.graph, note, [[to, reason]]) : note);
   return true;
 }
 
@@ -136,7 +145,7 @@ export function replaceRelation(draft: Draft, old: Edge, next: Relation): void {
   if (findEdge(from, relation.key, to) !== old) note = withoutEdge(graph, note, old);
 
   const ownKey = sharesReason(old) ? undefined : reasonKeyOf(graph, note, endOfEdge(old));
-  if (reason && ownKey === undefined) note = withReason(graph, note, to, reason);
+  if (reason && ownKey === undefined) note = withReasons(graph, note, [[to, reason]]);
   else if (reason && ownKey !== undefined) {
     note = renameReason(
       setReason(note, ownKey, reason),

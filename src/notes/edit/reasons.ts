@@ -26,15 +26,16 @@ export function setReason(note: Note, key: string, reason: string): Note {
 }
 
 /** A target has one reason for all relations to it, so a second reason joins the first. */
-export function addReason(note: Note, key: string, reason: string): Note {
-  const old = ownField(reasonMap(note), key);
-  const joined =
-    typeof old !== 'string' || reason.includes(old)
-      ? reason
-      : old.includes(reason)
-        ? old
-        : `${old}; ${reason}`;
-  return setReason(note, key, joined);
+function joined(old: unknown, reason: string): string {
+  if (typeof old !== 'string' || reason.includes(old)) return reason;
+  return old.includes(reason) ? old : `${old}; ${reason}`;
+}
+
+export function addReasons(note: Note, reasons: readonly (readonly [key: string, reason: string])[]): Note {
+  if (reasons.length === 0) return note;
+  const map = new Map(Object.entries(reasonMap(note)));
+  for (const [key, reason] of reasons) map.set(key, joined(map.get(key), reason));
+  return setFields(note, { [KEY]: Object.fromEntries(map) });
 }
 
 export function removeReason(note: Note, key: string): Note {
@@ -47,7 +48,7 @@ export function renameReason(note: Note, from: string, to: string): Note {
   const map = reasonMap(note);
   const reason = ownField(map, from);
   if (from === to || typeof reason !== 'string') return note;
-  if (Object.hasOwn(map, to)) return removeReason(addReason(note, to, reason), from);
+  if (Object.hasOwn(map, to)) return removeReason(addReasons(note, [[to, reason]]), from);
 
   const value = pairOf(note, topMap(note, KEY), KEY)?.value;
   const key = value?.type === 'map' ? value.items.find((item) => item.key?.name === from)?.key : undefined;

@@ -232,3 +232,13 @@ test('reclassify_concept changes kind, slug and domain together', async () => {
   await call('reclassify_concept', { slug: 'elements/b', newKind: 'document', domain: null, confirm: true });
   expect(read('elements/b.md')).not.toContain('domain');
 });
+
+test('a merge warns of footnotes that both bodies define', async () => {
+  const { call } = vaultOf(
+    nodes({
+      'capabilities/b': ['', 'B.[^1]\n\n[^1]: Of b.\n'],
+      'capabilities/c': ['', 'C.[^1]\n\n[^1]: Of c.\n'],
+    }),
+  );
+  expect((await call(...merge({ carry: ['body'] }))).warnings).toEqual([expect.stringContaining('"[^1]"')]);
+});
