@@ -10,7 +10,16 @@ import { renameWitnesses } from '../notes/edit/witnesses.js';
 import { linksOf } from '../notes/links.js';
 import { faultOf, type Note, reasonsOf } from '../notes/note.js';
 import type { Draft } from './draft.js';
-import { bindingsOf, intendedSlug, type Mention, mentionsOf, respell, type Respelling } from './mentions.js';
+import {
+  bind,
+  type Bindings,
+  bindingsOf,
+  intendedSlug,
+  type Mention,
+  mentionsOf,
+  respell,
+  type Respelling,
+} from './mentions.js';
 
 function relation(target: string): Mention {
   return { form: 'relation', target };
@@ -89,11 +98,30 @@ function refuseUnreadReferrers(draft: Draft, moves: ReadonlyMap<Slug, Slug>): vo
   const names = [...moves.keys()].map((slug) => slug.slice(slug.lastIndexOf('/') + 1).toLowerCase());
   for (const { note } of draft.graph.notes) {
     if (!faultOf(note)) continue;
+    if (note.text === '') {
+      draft.warnings.push(`${quote(note.slug)} cannot be read, so any links in it stay as they are.`);
+    }
+    // Links are found in spite of a fault. Only frontmatter, and text in UTF-16, can hide a name.
+    if (!note.yaml && !/^\uFEFF?\s*(?:---|<{7})/.test(note.text) && !note.text.includes('\0')) continue;
     const head = note.text.slice(0, note.yaml?.end).replaceAll('\0', '').toLowerCase();
     const words = new Set(head.split(/[^\p{L}\p{N}_-]+/u));
     if (names.some((name) => (/^[\p{L}\p{N}_-]+$/u.test(name) ? words.has(name) : head.includes(name))))
       requireWritable(note);
   }
+}
+
+/** A name that stood for several notes cannot be written out, and may stand for just one of them from now on. */
+function warnOfSettledNames(draft: Draft, before: ReadonlyMap<Slug, Bindings>): void {
+  const settled = [...before].flatMap(([slug, { ambiguous }]) =>
+    ambiguous.flatMap((mention) => {
+      const now = draft.graph.get(slug) && bind(draft.graph, slug, mention);
+      return now
+        ? `${quote(mention.target)} in ${quote(slug)} was ambiguous, and now means ${quote(now.slug)}.`
+        : [];
+    }),
+  );
+  const [first, ...more] = unique(settled).sort(compareText);
+  if (first) draft.warnings.push(more.length > 0 ? `${first} There are ${more.length} more like it.` : first);
 }
 
 export interface NoteChanges {
@@ -125,7 +153,7 @@ export function changeNotes(draft: Draft, { put = [], remove = [], moves = new M
   const respelled = new Map<Slug, Note>();
   for (const [slug, bound] of [...bindings].sort(([a], [b]) => compareText(a, b))) {
     const note = graph.get(slug)?.note;
-    const context = { graph, bindings: bound, moves };
+    const context = { graph, bindings: bound, moves, isFoundByName: draft.isFoundByName };
     if (!note || remove.includes(slug)) continue;
     // A move must reach every referrer. Short of that, one broken note does not stop work on the others.
     if (faultOf(note) && moves.size === 0) {
@@ -140,6 +168,7 @@ export function changeNotes(draft: Draft, { put = [], remove = [], moves = new M
     }
   }
   draft.update(respelled);
+  if (remove.length > 0) warnOfSettledNames(draft, bindings);
 }
 
 export function putNote(draft: Draft, note: Note): void {

@@ -3,6 +3,7 @@ import { type Uid, uidFromSeed } from '../model/uid.js';
 import type { Changes, Graph } from '../graph/graph.js';
 import type { Vertex } from '../graph/vertex.js';
 import type { Note } from '../notes/note.js';
+import type { IsFoundByName } from './mentions.js';
 import type { FileChange, Plan, Seed } from './plan.js';
 
 export interface NoteChange {
@@ -27,6 +28,7 @@ export class Draft {
   constructor(
     readonly graph: Graph,
     readonly seed: Seed,
+    readonly isFoundByName?: IsFoundByName,
   ) {}
 
   /** Changes notes with no regard for what refers to them. `changeNotes` has that regard. */
@@ -89,8 +91,13 @@ export class Draft {
 }
 
 /** Makes a Plan, and leaves the graph as it was. */
-export function drafting<T>(graph: Graph, seed: Seed, work: (draft: Draft) => T): { plan: Plan; result: T } {
-  const draft = new Draft(graph, seed);
+export function drafting<T>(
+  graph: Graph,
+  seed: Seed,
+  work: (draft: Draft) => T,
+  isFoundByName?: IsFoundByName,
+): { plan: Plan; result: T } {
+  const draft = new Draft(graph, seed, isFoundByName);
   try {
     const result = work(draft);
     return { plan: draft.plan, result };

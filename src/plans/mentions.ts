@@ -31,6 +31,8 @@ export interface Bindings {
   /** Where the note was at that moment. */
   readonly at: Slug;
   get(mention: Mention): Binding | undefined;
+  /** The mentions that stood for several notes. */
+  readonly ambiguous: readonly Mention[];
 }
 
 function resolve(graph: Graph, at: Slug, { form, target }: Mention): LinkEnd {
@@ -38,7 +40,7 @@ function resolve(graph: Graph, at: Slug, { form, target }: Mention): LinkEnd {
   return resolveLink(graph, at, { form, target });
 }
 
-function bind(graph: Graph, at: Slug, mention: Mention): Binding | undefined {
+export function bind(graph: Graph, at: Slug, mention: Mention): Binding | undefined {
   const { matches, relative } = resolve(graph, at, mention);
   const note = matches.length === 1 ? matches[0]?.note : undefined;
   if (!note) return undefined;
@@ -60,8 +62,13 @@ export function mentionsOf(note: Note): Mention[] {
 
 export function bindingsOf(graph: Graph, note: Note): Bindings {
   const idOf = ({ form, target }: Mention): string => `${form} ${target}`;
-  const bound = new Map(mentionsOf(note).map((mention) => [idOf(mention), bind(graph, note.slug, mention)]));
-  return { at: note.slug, get: (mention) => bound.get(idOf(mention)) };
+  const mentions = mentionsOf(note);
+  const bound = new Map(mentions.map((mention) => [idOf(mention), bind(graph, note.slug, mention)]));
+  const get = (mention: Mention): Binding | undefined => bound.get(idOf(mention));
+  const ambiguous = mentions.filter(
+    (each) => !get(each) && resolve(graph, note.slug, each).matches.length > 1,
+  );
+  return { at: note.slug, get, ambiguous };
 }
 
 /** The path from the folder of the note at `from` to a vault path, with `./` where the model has it. */
@@ -89,6 +96,12 @@ function spellings(at: Slug, mention: Mention, was: Binding, slug: string, keepS
   return [...names.map((name) => name + extension), ...(form === 'markdown' ? [dotted] : [])];
 }
 
+/**
+ * Whether a link in the note at `from` leads to a file by its name, and not by a path from the note's folder.
+ * Obsidian writes links to attachments like that by default.
+ */
+export type IsFoundByName = (from: string, target: string) => boolean;
+
 export interface Respelling {
   readonly graph: Graph;
   readonly bindings: Bindings;
@@ -96,6 +109,7 @@ export interface Respelling {
   readonly moves: ReadonlyMap<Slug, Slug>;
   /** Also bring former slugs up to date. */
   readonly refresh?: boolean;
+  readonly isFoundByName?: IsFoundByName;
 }
 
 /** The slug that a mention is meant to stand for now, if it stood for one. */
@@ -115,7 +129,11 @@ export function rebase(from: string, to: string, { form, target }: Mention): str
 export function respell(context: Respelling, at: Slug, mention: Mention): string {
   const { graph, bindings, refresh } = context;
   const [was, slug] = [bindings.get(mention), intendedSlug(context, mention)];
-  if (!was || !slug) return rebase(bindings.at, at, mention);
+  if (!was || !slug) {
+    const rebased = rebase(bindings.at, at, mention);
+    const stays = rebased === mention.target || context.isFoundByName?.(bindings.at, mention.target);
+    return stays ? mention.target : rebased;
+  }
 
   const isGone = !graph.get(slug);
   const holds = (target: string): boolean => {

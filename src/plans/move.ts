@@ -35,9 +35,11 @@ export function withFormerSlugs(note: Note, slugs: readonly (string | undefined)
 /** Moves a note, which may have been edited first, and has every mention of it follow. */
 export function moveNote(draft: Draft, note: Note, slug: Slug, replaced?: Vertex): void {
   let moved = parseNote(note.text, { ...note, slug });
+  // In a plain note, a `slug:` that is not its path is the address of a published page.
+  const declared = note.kind !== undefined || note.declaredSlug === note.slug ? note.declaredSlug : undefined;
   // A note without frontmatter is not given any.
-  if (note.yaml) moved = withFormerSlugs(moved, [note.slug, note.declaredSlug]);
-  if (note.declaredSlug !== undefined) moved = setFields(moved, { slug });
+  if (note.yaml) moved = withFormerSlugs(moved, [note.slug, declared]);
+  if (declared !== undefined) moved = setFields(moved, { slug });
   draft.origins.set(slug, note.slug);
   const moves = new Map([[note.slug, slug]]);
   if (replaced && replaced.slug !== slug) moves.set(replaced.slug, slug);
@@ -157,7 +159,7 @@ export function mergeConcepts(
     : outward.filter(isLost);
   if (carry.includes('body')) {
     const relocated = respellLinks(
-      { graph, bindings, moves },
+      { graph, bindings, moves, isFoundByName: draft.isFoundByName },
       parseNote(source.text, { ...source, slug: into.slug }),
     );
     const clashes = clashingLabels(relocated, into.note);

@@ -9,6 +9,7 @@ import { breachesIn, newBreaches } from '../../plans/conformance.js';
 import { renderDiff } from '../../plans/diff.js';
 import { type Draft, drafting } from '../../plans/draft.js';
 import { type Plan, planIdOf, type Seed, seedOfPlanId } from '../../plans/plan.js';
+import { attachmentFinder } from '../../vault/attachments.js';
 import { ANSWER_BYTES, bytesOf, fit, WRITE_ANSWER_BYTES } from '../budget.js';
 import type { Answer, Deps } from '../tool.js';
 import { postWriteMaintenance } from './maintenance.js';
@@ -164,11 +165,16 @@ export async function writePlan(
 /** The same for a tool that plans by changing notes in a draft. */
 export function write(call: WriteCall, work: (draft: Draft) => Outcome): Promise<Answer> {
   return writePlan(call, (graph, seed) => {
-    const { plan, result } = drafting(graph, seed, (draft) => ({
-      outcome: work(draft),
-      said: draft.warnings,
-      breaches: breachesIn(draft),
-    }));
+    const { plan, result } = drafting(
+      graph,
+      seed,
+      (draft) => ({
+        outcome: work(draft),
+        said: draft.warnings,
+        breaches: breachesIn(draft),
+      }),
+      attachmentFinder(call.deps.vault.roots.vault),
+    );
     const { outcome, said, breaches } = result;
     return { ...outcome, warnings: [...said, ...newBreaches(graph, breaches)], plan };
   });

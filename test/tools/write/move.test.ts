@@ -242,3 +242,46 @@ test('a merge warns of footnotes that both bodies define', async () => {
   );
   expect((await call(...merge({ carry: ['body'] }))).warnings).toEqual([expect.stringContaining('"[^1]"')]);
 });
+
+describe('a move leaves alone', () => {
+  test('links that find an attachment by its name', async () => {
+    const { call, read } = vaultOf({
+      ...nodes({ 'capabilities/b': ['', '![](Pasted%20image.png) ![](files/a.pdf) ![](near.png)\n'] }),
+      'files/Pasted image.png': '',
+      'files/a.pdf': '',
+      'capabilities/near.png': '',
+    });
+    await call(...rename('elements/b'));
+    expect(read('elements/b.md')).toContain(
+      '![](Pasted%20image.png) ![](files/a.pdf) ![](../capabilities/near.png)',
+    );
+  });
+
+  test('the slug of a plain note that is the address of a page', async () => {
+    const { call, read } = vaultOf({ 'capabilities/b.md': '---\nslug: my-post\n---\n' });
+    await call(...rename('posts/b'));
+    expect(read('posts/b.md')).toBe('---\nslug: my-post\nformer_slugs: [capabilities/b]\n---\n');
+  });
+
+  test('a faulty note that only has the name as a word, unless it links to it', async () => {
+    const { call, fail, write } = vaultOf({
+      'capabilities/b.md': B,
+      'old.md': Buffer.from('Café [[b]]', 'latin1'),
+    });
+    expect((await fail(...rename('capabilities/z'))).file).toBe('old.md');
+    write({ 'old.md': Buffer.from('Café, plan b', 'latin1') });
+    expect((await call(...rename('capabilities/z'))).moved).toBe(true);
+  });
+
+  test('an ambiguous link and a note too large to read, and says so', async () => {
+    const { call } = vaultOf({
+      ...nodes({ 'capabilities/b': '', 'elements/b': '' }),
+      'plain.md': '[[b]]',
+      'huge.md': 'x'.repeat(6e6),
+    });
+    expect((await call(...rename('capabilities/z'))).warnings).toEqual([
+      '"huge" cannot be read, so any links in it stay as they are.',
+      '"b" in "plain" was ambiguous, and now means "elements/b".',
+    ]);
+  });
+});
