@@ -59,6 +59,10 @@ export function missingConceptHint(
 }
 
 function notFound(graph: Graph, name: string, subject: string): VaultError {
+  if (/^\/|(?:^|\/)\.\.(?:\/|$)/.test(name)) {
+    const message = `${quote(name)} is not inside the vault. A slug is a note's path from the vault's root, without .md.`;
+    return new VaultError('invalid_arguments', message);
+  }
   const similar = similarSlugs(graph, name);
   const advice = didYouMean(similar[0]) || ' list_concepts shows the slugs, and add_concept creates a node.';
   return new VaultError('not_found', `No concept is called ${quote(name)}.${advice}`, {

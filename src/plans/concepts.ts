@@ -51,6 +51,8 @@ function checkedFields(graph: Graph, given: Fields): Record<string, unknown> {
       throw invalid(`${key} must be text, and cannot be blank or removed.`);
     if (value === null || value === undefined) continue;
     if (graph.vocabulary.relation(key)) checkRelationValue(graph, key, value);
+    if ((key === 'aliases' || key === 'former_slugs') && namesOf(value).length < itemsOf(value).length)
+      throw invalid(`${key} takes a list of names, each as text.`);
     if ((key === 'path' || key === 'slug') && typeof value !== 'string')
       throw invalid(`${key} must be text.`);
     if (
@@ -91,6 +93,7 @@ function newFields(draft: Draft, slug: string, { kind, title, fields, agent }: N
     }),
   );
   requireAllowedFields(graph, spec.name, rest);
+  for (const merged of itemsOf(rest.merged_uids)) requireFreeUid(graph, merged);
   const identity = {
     uid: rest.uid === undefined ? draft.mintUid() : requireFreeUid(graph, rest.uid),
     slug,

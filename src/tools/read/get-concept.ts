@@ -84,7 +84,8 @@ export function describeNote(graph: Graph, vertex: Vertex, mode: BodyMode, secti
   };
 }
 
-function select(graph: Graph, by: 'slug' | 'uid', value: string): Vertex {
+function select(graph: Graph, by: 'slug' | 'uid', value: unknown): Vertex {
+  if (typeof value !== 'string') throw new VaultError('invalid_arguments', `A ${by} must be text.`);
   if (by === 'slug') return requireNote(graph, value);
   if (!parseUid(value))
     throw new VaultError('invalid_arguments', `${quote(value)} is not a UUID. Pass a name as slug.`);
@@ -136,13 +137,19 @@ function withinBudget(rows: readonly { full: Answer; brief: Answer }[]): Answer 
   return omitted > 0 ? { concepts, limited: true, hint } : { concepts };
 }
 
+/** Items are checked one by one, so that a bad one does not fail the rest. */
+const selectors = z
+  .array(z.unknown().meta({ type: 'string' }))
+  .max(MOST_CONCEPTS.excerpt)
+  .optional();
+
 export const getConcepts = defineTool({
   name: 'get_concepts',
   description:
     'get_concept for up to 50 notes, or 20 with full bodies. Rows keep their order, and one that fails has ok:false.',
   input: z.object({
-    slugs: z.array(z.string()).max(MOST_CONCEPTS.excerpt).optional(),
-    uids: z.array(z.string()).max(MOST_CONCEPTS.excerpt).optional(),
+    slugs: selectors,
+    uids: selectors,
     body: bodyMode,
   }),
   annotations: READS,
@@ -162,7 +169,10 @@ export const getConcepts = defineTool({
         const brief = { ok: true, uid: vertex.note.uid, slug: vertex.slug, omitted: true };
         return { full: body === 'full' ? full : fit(full, ANSWER_BYTES / 2, CUT_HINT), brief };
       } catch (error) {
-        const full = { [by]: shorten(value, 200), ...toFailure(error) };
+        const full = {
+          [by]: shorten(typeof value === 'string' ? value : JSON.stringify(value ?? null), 200),
+          ...toFailure(error),
+        };
         return { full, brief: { [by]: full[by], ok: false, errorCode: full.errorCode, omitted: true } };
       }
     });

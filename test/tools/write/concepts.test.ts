@@ -280,3 +280,16 @@ test('postWriteMaintenance counts the whole vault, puts the touched note first, 
   await call(first.proposedAction.tool, first.proposedAction.args);
   expect((await patch(2)).summary.totalActions).toBe(plan.summary.totalActions - 1);
 });
+
+test('bad names and identities are refused for what they are', async () => {
+  const { call, fail } = vaultOf(nodes({ 'documents/a': `uid: ${uid(900)}\n` }));
+  const outside = await fail('patch_concept', { slug: '../a', body: 'x' });
+  expect(outside.errorCode).toBe('invalid_arguments');
+  const alias = await fail('patch_concept', { slug: 'documents/a', frontmatter: { aliases: [2026] } });
+  expect(alias.error).toBe('aliases takes a list of names, each as text.');
+  const frontmatter = { merged_uids: [uid(900)] };
+  const taken = await fail('add_concept', { slug: 'b', kind: 'document', title: 'B', frontmatter });
+  expect(taken.errorCode).toBe('conflict');
+  const { concepts } = await call('get_concepts', { slugs: [5, 'a'] });
+  expect(concepts).toMatchObject([{ slug: '5', errorCode: 'invalid_arguments' }, { ok: true }]);
+});
