@@ -60,7 +60,11 @@ function duplicateProblems(graph: Graph, concept: Concept): Problem[] {
     const holders = graph.withUid(uid);
     if (holders.length < 2) continue;
     const others = holders.slice(0, 4).filter((other) => other !== concept);
-    const message = `${holders.length} notes have the uid ${uid}, among them ${filesOf(others)}. repair_vault gives a copied note its own.`;
+    const isCopy = uid === note.uid && others.some((other) => other.note.uid === uid);
+    const repair = isCopy
+      ? 'repair_vault gives a copied note its own.'
+      : 'A merged note is back: merge it again, or take the uid out of merged_uids.';
+    const message = `${holders.length} notes have the uid ${uid}, among them ${filesOf(others)}. ${repair}`;
     found.push(problem('duplicate-uid', { key: uid === note.uid ? 'uid' : 'merged_uids' }, message));
   }
   const slug = (note.declaredSlug ?? note.slug).normalize();

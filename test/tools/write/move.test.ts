@@ -285,3 +285,18 @@ describe('a move leaves alone', () => {
     ]);
   });
 });
+
+test('a merged note that comes back is told to be merged again, which mends it', async () => {
+  const { call, write } = vaultOf({ ...nodes({ 'capabilities/c': '' }), 'capabilities/b.md': B });
+  const duplicates = async () =>
+    (await call('validate_vault')).problems
+      .flatMap(({ issues }) => issues)
+      .filter(({ code }) => code === 'duplicate-uid');
+  await call(...merge());
+  write({ 'capabilities/b.md': B });
+  expect((await duplicates()).map(({ message }) => message)).toEqual(
+    Array(2).fill(expect.stringContaining('merge it again')),
+  );
+  await call(...merge());
+  expect(await duplicates()).toEqual([]);
+});
