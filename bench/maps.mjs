@@ -66,7 +66,10 @@ const warm = await time('map, nothing changed', ['map'], { parsed: 0 });
 await time('map, one file changed', ['map'], { before: edit, parsed: 1 });
 await time('impact of the uncommitted changes', ['impact']);
 await time('pre-commit', ['hooks', 'run', 'pre-commit'], { before: () => (edit(), git('add', '--all')) });
-for (let i = 0; i < 40; i++) (edit(), commit());
+for (let i = 0; i < 40; i++) {
+  edit();
+  commit();
+}
 await time('drift after 40 commits', ['drift']);
 
 const megabytes = files.reduce((sum, path) => sum + statSync(join(folder, path)).size, 0) / 1e6;
