@@ -8,24 +8,32 @@ import { treeSitterCalls } from './tree-sitter-calls.js';
 
 /** A few lines prove a signal. Every route is kept. */
 const MOST_SIGHTINGS_PER_SIGNAL = 3;
+const LONGEST_LIBRARY = 100;
 
-function isBelow(name: string, library: string, separator: RegExp): boolean {
-  return name === library || (name.startsWith(library) && separator.test(name.charAt(library.length)));
+/** The first import of each name and of everything above it. `from a import b` may stand for the library `a.b`. */
+function importsByLibrary({ facts, language }: ParsedFile): Map<string, Import> {
+  const separators = language.endsWith('script') || language === 'go' ? /\/|$/g : /\.|::|$/g;
+  const found = new Map<string, Import>();
+  for (const imported of facts.imports) {
+    const { spec, names = [], usage, form, inTest } = imported;
+    if (spec.startsWith('.') || usage === 'type_only' || inTest || (form && form !== 'mention')) continue;
+    for (const name of [spec, spec.replace(/^node:/, ''), ...names.map((each) => `${spec}.${each}`)]) {
+      for (const { index } of name.slice(0, LONGEST_LIBRARY).matchAll(separators))
+        if (!found.has(name.slice(0, index))) found.set(name.slice(0, index), imported);
+    }
+  }
+  return found;
 }
 
-/** `from a import b` and `import a.*` may each stand for the library `a.b`. */
-function importOf({ facts, language }: ParsedFile, libraries: readonly string[]): Import | undefined {
-  const separator = language.endsWith('script') || language === 'go' ? /\// : /[.:]/;
-  return facts.imports.find(({ spec, names = [], usage, form, inTest }) => {
-    if (usage === 'type_only' || inTest || (form && form !== 'mention')) return false;
-    const spellings = [spec, spec.replace(/^node:/, ''), ...names.map((name) => `${spec}.${name}`)];
-    const folder = spec.endsWith('.*') ? spec.slice(0, -1) : undefined;
-    return libraries.some(
-      (library) =>
-        spellings.some((name) => isBelow(name, library, separator)) ||
-        (folder !== undefined && library.startsWith(folder) && /^[A-Z]/.test(library.slice(folder.length))),
-    );
-  });
+/** Java's `import a.*` brings in the class `a.B` too. */
+function importOf(imports: ReadonlyMap<string, Import>, libraries: readonly string[]): Import | undefined {
+  if (imports.size === 0) return undefined;
+  const direct = libraries.find((library) => imports.has(library));
+  if (direct) return imports.get(direct);
+  const wildcards = libraries
+    .filter((library) => library.includes('.'))
+    .map((library) => library.replace(/\.[A-Z]\w*$/, '.*'));
+  return wildcards.map((wildcard) => imports.get(wildcard)).find(Boolean);
 }
 
 /** Go's own router takes the method in the path: `GET /orders`. */
@@ -63,11 +71,12 @@ function callSightings({ syntax, lineAt }: ParsedFile, rules: readonly Rule[]): 
 
 /** In line order. The syntax tree is walked only if the file's imports or words make some rule possible. */
 export function findSightings(parsed: ParsedFile): readonly Sighting[] | undefined {
+  const imports = importsByLibrary(parsed);
   const byImport: Sighting[] = [];
   const callRules: Rule[] = [];
   for (const rule of RULES[parsed.language]) {
     const { signal, needs, callee } = rule;
-    const imported = needs instanceof RegExp ? undefined : importOf(parsed, needs);
+    const imported = needs instanceof RegExp ? undefined : importOf(imports, needs);
     if (imported && !callee) byImport.push({ signal, line: imported.line, evidence: imported.spec });
     else if (imported || (needs instanceof RegExp && needs.test(parsed.text))) callRules.push(rule);
   }
