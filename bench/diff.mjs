@@ -31,14 +31,14 @@ const editTen = (round) => {
 };
 
 // Each commit renames a concept, adds a dependency and edits ten notes.
-const { call, stop } = await startServer(root);
+const server = await startServer(root);
 for (let round = 0; round <= ROUNDS; round++) {
-  await call('rename_concept', {
+  await server.call('rename_concept', {
     oldSlug: slugs[round],
     newSlug: `capabilities/new-${round}`,
     confirm: true,
   });
-  await call('add_relation', {
+  await server.call('add_relation', {
     from: slugs[20 + round],
     to: slugs[40 + round],
     type: 'depends_on',
@@ -50,7 +50,7 @@ for (let round = 0; round <= ROUNDS; round++) {
 git('gc', '--quiet');
 
 async function diff(back) {
-  const { counts } = await call('diff_ontology', { base: `HEAD~${back + 1}`, head: `HEAD~${back}` });
+  const { counts } = await server.call('diff_ontology', { base: `HEAD~${back + 1}`, head: `HEAD~${back}` });
   if (counts.renamed !== 1 || counts.changed !== 10) throw new Error(`Wrong diff: ${JSON.stringify(counts)}`);
 }
 
@@ -60,15 +60,17 @@ const timings = {
   'second diff, of another pair': await measure(1, () => diff(1)),
   'later diffs, each of a new pair': await measure(ROUNDS - 2, (round) => diff(round + 2)),
   'get_concept at a nearby commit': await measure(ROUNDS, (round) =>
-    call('get_concept', { slug: slugs[50], at: `HEAD~${round}` }),
+    server.call('get_concept', { slug: slugs[50], at: `HEAD~${round}` }),
   ),
-  'diff with the working tree': await measure(ROUNDS, () => call('diff_ontology'), { before: editTen }),
-  'checkpoint preview': await measure(3, () => call('git_snapshot')),
+  'diff with the working tree': await measure(ROUNDS, () => server.call('diff_ontology'), {
+    before: editTen,
+  }),
+  'checkpoint preview': await measure(3, () => server.call('git_snapshot')),
   'ontovault diff, a new process': await measure(3, () =>
     execFileSync(process.execPath, [CLI, 'diff', 'HEAD~1', 'HEAD'], { cwd: root }),
   ),
 };
-await stop();
+await server.stop();
 printTable([
   [`${size} notes, floor ${milliseconds(floor)} ms`, 'ms', 'x floor'],
   ...Object.entries(timings).map(([name, { median }]) => [

@@ -22,7 +22,7 @@ function run(cwd, program, ...args) {
 }
 
 const git = (cwd, ...args) => run(cwd, 'git', ...args);
-const runCommand = (cwd, ...args) => run(cwd, process.execPath, CLI, ...args);
+const runCommand = async (cwd, ...args) => run(cwd, process.execPath, CLI, ...args);
 
 function cloneInto(root, remote, name) {
   git(dirname(root), 'clone', '--quiet', remote, root);
@@ -208,8 +208,8 @@ export async function simulate({ folder, cloneCount, changeCount, seed, open, on
 
   while (world.step < cloneCount * changeCount) {
     const clone = random.pick(clones.filter(({ left }) => left > 0));
-    const change = clone.own.length === 0 ? CHANGES.addConcept : random.pick(Object.values(CHANGES));
-    if ((await change(clone, world)) === false) continue;
+    const change = clone.own.length === 0 ? 'addConcept' : random.pick(Object.keys(CHANGES));
+    if ((await CHANGES[change](clone, world)) === false) continue;
     world.step++;
     clone.left--;
     await checkpoint(clone);
