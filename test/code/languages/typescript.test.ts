@@ -79,26 +79,22 @@ describe('resolution', () => {
       's/a.ts': `${importing('./b.js', './c', './d.mjs', './e', './f', './g.svg?raw', './h.json', '..', './i/', './p', 'node:fs', 'zod', './gone', '../../out', '')}\nimport(name);`,
     };
     expect(await targetsOf('s/a.ts', files)).toEqual([
-      ...[
-        's/b.ts',
-        's/c.tsx',
-        's/d.mts',
-        's/e/index.js',
-        's/f.d.ts',
-        's/g.svg',
-        's/h.json',
-        'index.ts',
-        's/i/index.ts',
-        's/p/m.js',
-      ],
-      ...[
-        'external node:fs',
-        'external zod',
-        'relative-not-found ./gone',
-        'relative-not-found ../../out',
-        'empty ',
-        'computed name',
-      ],
+      's/b.ts',
+      's/c.tsx',
+      's/d.mts',
+      's/e/index.js',
+      's/f.d.ts',
+      's/g.svg',
+      's/h.json',
+      'index.ts',
+      's/i/index.ts',
+      's/p/m.js',
+      'external node:fs',
+      'external zod',
+      'relative-not-found ./gone',
+      'relative-not-found ../../out',
+      'empty ',
+      'computed name',
     ]);
   });
 
