@@ -10,7 +10,7 @@ import type { Concept } from '../../graph/vertex.js';
 import { name, writableKindName } from '../arguments.js';
 import { ANSWER_BYTES } from '../budget.js';
 import { ADDS, type Answer, defineTool, type Deps } from '../tool.js';
-import { BATCH, batchRows, runBatch } from './batch.js';
+import { BATCH, batchRows, runBatch, withinBudget } from './batch.js';
 import { DRY_RUN, write } from './writing.js';
 
 export function filePathOf({ vault }: Deps, slug: Slug): string {
@@ -106,7 +106,7 @@ export const addConcepts = defineTool({
       return {
         target,
         summary: `Added ${plural(seen.size, 'concept')}`,
-        fields: { concepts },
+        fields: { concepts: withinBudget(concepts) },
         bytes: ANSWER_BYTES,
       };
     }),

@@ -1,10 +1,10 @@
 // Many rows as one change. Each row sees what the rows before it did.
 import { z } from 'zod';
 import { toFailure, VaultError } from '../../model/errors.js';
-import { isRecord, shorten } from '../../model/values.js';
+import { isList, isRecord, shorten } from '../../model/values.js';
 import type { Draft } from '../../plans/draft.js';
 import { fromJsonText, parseArguments } from '../arguments.js';
-import { ANSWER_BYTES, bytesOf } from '../budget.js';
+import { ANSWER_BYTES, bytesOf, WRITE_ANSWER_BYTES } from '../budget.js';
 import type { Answer } from '../tool.js';
 import { DRY_RUN } from './writing.js';
 
@@ -38,12 +38,20 @@ function failedRow(error: unknown, rowName: string, raw: unknown, echoed: readon
   return { ...Object.fromEntries(echo), ...toFailure(error), error: `${rowName}: ${error.message}`, rowName };
 }
 
-/** When many rows fail, the later ones keep only their message, so that every row still has its place. */
-function withinBudget(results: readonly Answer[]): Answer[] {
-  if (bytesOf(results) <= ANSWER_BYTES / 2) return [...results];
-  return results.map((row, i) =>
-    row.ok || i < 3 ? row : { ok: false, errorCode: row.errorCode, error: shorten(String(row.error), 130) },
-  );
+function briefRow({ warnings, ...row }: Answer): Answer {
+  if (!row.ok) return { ok: false, errorCode: row.errorCode, error: shorten(String(row.error), 130) };
+  return { ...row, warningCount: isList(warnings) ? warnings.length : undefined };
+}
+
+/** Past the budget a row loses its warnings or the details of its failure, so that every row still has its place. */
+export function withinBudget(results: readonly Answer[]): Answer[] {
+  let room = ANSWER_BYTES - WRITE_ANSWER_BYTES - bytesOf(results.map(briefRow));
+  return results.map((row) => {
+    const extra = bytesOf(row) - bytesOf(briefRow(row));
+    if (extra > room) return briefRow(row);
+    room -= extra;
+    return row;
+  });
 }
 
 export function runBatch<Row extends z.ZodObject>(
@@ -61,7 +69,7 @@ export function runBatch<Row extends z.ZodObject>(
   });
   const failures = results.filter((row) => !row.ok) as Answer[];
   const [first] = failures;
-  if (!atomic || !first) return withinBudget(results);
+  if (!atomic || !first) return results;
   const { errorCode, error } = first as ReturnType<typeof toFailure>;
   throw new VaultError(
     errorCode,

@@ -8,7 +8,7 @@ import * as plans from '../../plans/relations.js';
 import { name, relationType } from '../arguments.js';
 import { ANSWER_BYTES } from '../budget.js';
 import { ADDS, type Answer, defineTool, type Deps, DESTROYS } from '../tool.js';
-import { BATCH, batchRows, runBatch } from './batch.js';
+import { BATCH, batchRows, runBatch, withinBudget } from './batch.js';
 import { checkGuards, CONFIRM, DRY_RUN, GUARDS, type Outcome, write } from './writing.js';
 
 const why = z.string().max(300).optional().describe('One sentence. A new depends_on needs it');
@@ -70,7 +70,7 @@ export const addRelations = defineTool({
       return {
         target,
         summary: `Added ${plural(added.length, 'relation')}`,
-        fields: { relations },
+        fields: { relations: withinBudget(relations) },
         bytes: ANSWER_BYTES,
       };
     }),

@@ -105,7 +105,9 @@ function previewAnswer(planned: Planned, seed: Seed): Answer {
     fileCount: plan.length,
     planId: planIdOf(plan, seed),
   };
-  const answer = fit(whole, budget - (budget > DIFF_BYTES ? DIFF_BYTES : SMALLEST_DIFF_BYTES), CUT_HINT);
+  // Where a tool asks for room for its own fields, they come before the diff.
+  const forDiff = planned.bytes === undefined && budget > DIFF_BYTES ? DIFF_BYTES : SMALLEST_DIFF_BYTES;
+  const answer = fit(whole, budget - forDiff, CUT_HINT);
   return { ...answer, ...renderDiff(plan, Math.min(DIFF_BYTES, budget - bytesOf(answer) - 100)) };
 }
 

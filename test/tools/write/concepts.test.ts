@@ -293,3 +293,20 @@ test('bad names and identities are refused for what they are', async () => {
   const { concepts } = await call('get_concepts', { slugs: [5, 'a'] });
   expect(concepts).toMatchObject([{ slug: '5', errorCode: 'invalid_arguments' }, { ok: true }]);
 });
+
+test.each([true, false])(
+  'add_concepts answers for all 50 rows, however much it warns (dryRun %s)',
+  async (dryRun) => {
+    const concepts = Array.from({ length: 50 }, (_, i) => ({
+      slug: `elements/e${i}`,
+      kind: 'element',
+      title: 'src/a.ts',
+      elements: ['x', 'y'],
+    }));
+    const answer = await vaultOf({}).call('add_concepts', { concepts, dryRun });
+    expect(answer.concepts.map(({ slug }) => slug)).toEqual(concepts.map(({ slug }) => slug));
+    expect(answer.concepts[0].warnings).toHaveLength(4);
+    expect(answer.concepts[49].warningCount).toBe(5);
+    expect(JSON.stringify(answer).length).toBeLessThan(24_000);
+  },
+);
