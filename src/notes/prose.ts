@@ -2,7 +2,7 @@
 import { VaultError } from '../model/errors.js';
 import { didYouMean, nearest } from '../model/nearest.js';
 import { fold } from '../model/slug.js';
-import { quote, quoteSome } from '../model/values.js';
+import { quote, quoteSome, unique } from '../model/values.js';
 import { lineOf } from './locate.js';
 import { type Heading, perNote, readStructure, structureOf } from './markdown.js';
 import type { Note } from './note.js';
@@ -70,16 +70,22 @@ export function findSection(note: Note, name: string): Section {
   const [, marks, wanted = ''] = /^(?:(#{1,6}) +)?(.*)$/s.exec(name.trim()) ?? [];
   const all = sectionsOf(note);
   const atLevel = all.filter(({ heading }) => !marks || heading.level === marks.length);
-  const exact = atLevel.filter(({ heading }) => heading.text === wanted);
+  const asWritten = ({ start, end }: Span): string => note.text.slice(start, end).replace(/^#+/, '').trim();
+  const exact = atLevel.filter(({ heading }) => heading.text === wanted || asWritten(heading) === wanted);
   const matches =
     exact.length > 0
       ? exact
       : atLevel.filter((each) => fold(` > ${trailOf(each)}`).endsWith(fold(` > ${wanted}`)));
   if (matches.length > 1) {
     const lines = matches.slice(0, 10).map(({ heading }) => lineOf(note, { offset: heading.start }));
+    const trails = unique(matches.map(trailOf));
+    const repair =
+      trails.length > 1
+        ? `Name one of ${quoteSome(trails)}.`
+        : 'Leave section out: read the full body, and edit it with oldText.';
     throw new VaultError(
       'tool_error',
-      `${quote(name)} heads ${matches.length} sections of ${quote(note.slug)}, at lines ${lines.join(', ')}. Name one of ${quoteSome(matches.map(trailOf))}.`,
+      `${quote(name)} heads ${matches.length} sections of ${quote(note.slug)}, at lines ${lines.join(', ')}. ${repair}`,
     );
   }
   if (matches[0]) return matches[0];

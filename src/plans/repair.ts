@@ -137,7 +137,7 @@ export function adoptNotes(draft: Draft, folder: string, kind: string): Fix[] {
   }
   const adopt: Mend = (_, note) => {
     const heading = faultOf(note) ? undefined : structureOf(note).headings.find(({ level }) => level === 1);
-    const title = note.fields.title ?? (heading?.text || note.title);
+    const title = note.fields.title || heading?.text || note.title;
     return withUid(draft, setFields(note, { kind, title }));
   };
   return mendAll(

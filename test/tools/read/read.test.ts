@@ -272,3 +272,9 @@ test.each([
 ])('%s with %j fails with a hint', async (tool, args, failure) => {
   expect(await vaultOf({}).fail(tool, args)).toMatchObject(failure);
 });
+
+test('a section is found by its heading as written, and twin headings name a way out', async () => {
+  const { call, fail } = vaultOf({ 'a.md': '## The `run` step\nx\n## Log\n1\n## Log\n2\n' });
+  expect((await call('get_concept', { slug: 'a', section: '## The `run` step' })).body).toBe('x');
+  expect((await fail('get_concept', { slug: 'a', section: 'Log' })).error).toContain('oldText');
+});

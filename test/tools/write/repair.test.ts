@@ -60,3 +60,9 @@ test('adopts the plain notes of a folder', async () => {
   expect((await fail('repair_vault', { folder: '../x', kind: 'document' })).errorCode).toBe('not_found');
   expect((await fail('repair_vault', { folder: 'adr' })).errorCode).toBe('invalid_arguments');
 });
+
+test('an adopted note with a blank title takes its heading', async () => {
+  const { call, read } = vaultOf({ 'notes/a.md': '---\ntitle: ""\n---\n# Loans\n' });
+  await call('repair_vault', { folder: 'notes', kind: 'document', confirm: true });
+  expect(read('notes/a.md')).toContain('title: "Loans"');
+});
