@@ -35,6 +35,12 @@ export interface Page<T, Row> {
   readonly pagination: Pagination;
 }
 
+/** A row that is larger than a whole answer may be, cut down. */
+function tamed<Row>(row: Row): Row {
+  const isHuge = isRecord(row) && bytesOf(row) > ANSWER_BYTES;
+  return isHuge ? (fit(row, WRITE_ANSWER_BYTES, 'With a limit, rows come whole.') as Row) : row;
+}
+
 /** Builds rows for one page only. A page has at least one row, so that paging always moves on. */
 export function pageOfStream<T, Row>(
   all: Iterable<T>,
@@ -53,7 +59,7 @@ export function pageOfStream<T, Row>(
     room -= bytesOf(row) + 1;
     if (room < 0 && rows.length > 0) break;
     items.push(item);
-    if (rows.push(row) === limit) break;
+    if (rows.push(room < 0 ? tamed(row) : row) === limit) break;
   }
   const hasMore = offset + rows.length < total;
   return {

@@ -278,3 +278,12 @@ test('a section is found by its heading as written, and twin headings name a way
   expect((await call('get_concept', { slug: 'a', section: '## The `run` step' })).body).toBe('x');
   expect((await fail('get_concept', { slug: 'a', section: 'Log' })).error).toContain('oldText');
 });
+
+test('one huge value does not take a default answer over its limit', async () => {
+  const fields = `relates: [b]\nrelation_notes: { b: ${'why '.repeat(9000)} }\n`;
+  const { call } = vaultOf(nodes({ 'documents/a': fields, 'documents/b': '' }));
+  for (const answer of [await call('find_neighbors', { slug: 'a' }), await call('compile_ontology')])
+    expect(JSON.stringify(answer).length).toBeLessThan(24_000);
+  const { edges } = await call('find_neighbors', { slug: 'a', limit: 1 });
+  expect(edges[0].rationale).toHaveLength(35_999);
+});
