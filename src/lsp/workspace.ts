@@ -5,6 +5,7 @@ import type { Vertex } from '../graph/vertex.js';
 import { type Note, parseNote, TOO_LARGE, unreadNote } from '../notes/note.js';
 import { type Draft, drafting } from '../plans/draft.js';
 import type { Plan } from '../plans/plan.js';
+import { attachmentFinder } from '../vault/attachments.js';
 import type { Vault } from '../vault/vault.js';
 import type { Addresses } from './addresses.js';
 
@@ -114,7 +115,7 @@ export class Workspace {
   }
 
   plan(work: (draft: Draft) => void): Plan {
-    return drafting(this.graph, this.vault.newSeed(), work).plan;
+    return drafting(this.graph, this.vault.newSeed(), work, attachmentFinder(this.vault.roots.vault)).plan;
   }
 
   private slugOf(uri: string): Slug | undefined {
