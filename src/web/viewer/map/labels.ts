@@ -53,9 +53,13 @@ function paintTitles(pen: CanvasRenderingContext2D, scene: Scene, frame: Frame, 
   const { palette, layout, closed, lit } = scene;
   const titles = new Map<Group, Box>();
   pen.font = `600 13px ${palette.font}`;
-  for (const group of layout.groups) {
+  for (const group of new Set([...lit, ...layout.groups])) {
     const circle = { ...frame.project(group), r: group.r * frame.scale };
-    if (closed.has(group) || !isInView(frame, circle) || (circle.r < 45 && layout.groups.length > 24))
+    if (
+      closed.has(group) ||
+      !isInView(frame, circle) ||
+      (circle.r < 45 && (!lit.has(group) || lit.size > 24))
+    )
       continue;
     const text = clipped(pen, group.title, Math.max(110, circle.r * 1.6));
     const width = pen.measureText(text).width + 20;

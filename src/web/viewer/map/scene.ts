@@ -115,7 +115,11 @@ export function sceneOf(subject: Subject, open: ReadonlySet<Group>): Scene {
     for (const item of shown) {
       const { x, y } = layout.places.get(item) ?? group;
       const isDimmed = spotlight !== undefined && !isLit(item) && item !== selected;
-      const colour = palette.of(item, spotlight?.nodes.get(item.slug));
+      // Where colour tells what happened to a node, it must not also tell its domain.
+      const colour = palette.of(
+        spotlight?.ghosts && !isDimmed ? undefined : item,
+        spotlight?.nodes.get(item.slug),
+      );
       const color = isDimmed ? palette.faded(colour, 0.2) : colour;
       nodes.push({ item, group, x, y, size: sizeOf(item.kind), color, isDimmed });
     }

@@ -11,8 +11,8 @@ import { type Scene, sceneOf, type Subject } from './scene.js';
 
 /** A map of more nodes than this opens only the domains that the camera is close to. */
 export const LARGE_VAULT = 400;
-/** In pixels to a unit of the layout: where a domain opens, how close the map comes by itself, and at all. */
-const SCALES = { opens: 24, framed: 95, closest: 260 };
+/** In pixels to a unit of the layout: where the domains of a small and of a large vault open, how close the map comes by itself, and at all. */
+const SCALES = { legible: 18, opens: 24, framed: 95, closest: 260 };
 const PADDING = 34;
 const REST_MS = 90;
 
@@ -207,8 +207,8 @@ export class Stage {
   }
 
   private groupsToOpen({ layout, selected }: Subject): Set<Group> {
-    if (layout.places.size <= LARGE_VAULT) return new Set(layout.groups);
     const frame = this.currentFrame();
+    if (layout.places.size <= LARGE_VAULT && frame.scale >= SCALES.legible) return new Set(layout.groups);
     const fillsWindow = (group: Group): boolean =>
       group.r * frame.scale > Math.min(frame.width, frame.height) / 3;
     const isNear = (group: Group): boolean =>

@@ -71,10 +71,13 @@ function Problems({ report, fixes = [] }: { report: Validation; fixes?: readonly
 
 function Drift({ pathDrift, codeDrift }: Validation): JSX.Element {
   const { stale = [], staleTotal = 0, warning, history } = codeDrift ?? {};
+  const calm = codeDrift
+    ? 'No code has changed since its note did.'
+    : 'Give a concept a path to follow its code.';
   return (
     <>
       <Section title="Stale notes" count={staleTotal}>
-        {(warning ?? staleTotal === 0) && <Hint>{warning ?? 'No code has changed since its note did.'}</Hint>}
+        {(warning ?? staleTotal === 0) && <Hint>{warning ?? calm}</Hint>}
         <Rows of={stale} total={staleTotal} first={FIRST_ROWS} class="cards">
           {(row) => (
             <>

@@ -51,6 +51,13 @@ function rowsOf(root: Item, model: Model, open: ReadonlyMap<string, number>): Ro
   return rows;
 }
 
+/** Projects are open until someone closes them, which `chosen` has as 0. */
+function openIn(root: Item, chosen: ReadonlyMap<string, number>): Map<string, number> {
+  const tops = root.children.filter(({ kind }) => kind === 'project' || root.children.length === 1);
+  const counts = new Map([...[root, ...tops].map(({ slug }) => [slug, PAGE] as const), ...chosen]);
+  return new Map([...counts].filter(([, count]) => count > 0));
+}
+
 function ancestorsOf(item: Item | undefined): string[] {
   const slugs = item && !item.kind ? [PLAIN_NOTES] : [];
   for (let above = item?.parent; above; above = above.parent) slugs.push(above.slug);
@@ -59,28 +66,21 @@ function ancestorsOf(item: Item | undefined): string[] {
 
 export function Outline({ model }: { model: Model }): JSX.Element {
   const root = useMemo(() => rootOf(model), [model]);
-  const [open, setOpen] = useState(() => {
-    const tops = root.children.filter(({ kind }) => kind === 'project' || root.children.length === 1);
-    return new Map([root, ...tops].map(({ slug }) => [slug, PAGE]));
-  });
+  const [chosen, setChosen] = useState<ReadonlyMap<string, number>>(new Map());
+  const open = useMemo(() => openIn(root, chosen), [root, chosen]);
   const [focused, setFocused] = useState<string | undefined>(undefined);
   const tree = useRef<HTMLDivElement>(null);
   const rows = useMemo(() => rowsOf(root, model, open), [root, open, selected.value]);
 
   useEffect(() => {
     const closed = ancestorsOf(model.bySlug.get(selected.value ?? '')).filter((slug) => !open.has(slug));
-    if (closed.length > 0) setOpen(new Map([...open, ...closed.map((slug) => [slug, PAGE] as const)]));
+    if (closed.length > 0) setChosen(new Map([...chosen, ...closed.map((slug) => [slug, PAGE] as const)]));
     requestAnimationFrame(() =>
       tree.current?.querySelector('[aria-selected="true"]')?.scrollIntoView({ block: 'nearest' }),
     );
   }, [selected.value]);
 
-  const show = ({ slug }: Item, count: number): void => {
-    const next = new Map(open);
-    if (count > 0) next.set(slug, count);
-    else next.delete(slug);
-    setOpen(next);
-  };
+  const show = ({ slug }: Item, count: number): void => setChosen(new Map(chosen).set(slug, count));
   const toggle = (item: Item): void => show(item, open.has(item.slug) ? 0 : PAGE);
   const activate = ({ item, rest }: Row): void => {
     if (rest) show(item, (open.get(item.slug) ?? 0) + PAGE);

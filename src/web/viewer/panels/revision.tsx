@@ -52,11 +52,12 @@ function Lists({ diff }: { diff: Difference }): JSX.Element {
       {detail && <p class="detail">{detail}</p>}
     </>
   );
+  const titleOf = (slug: string): string | undefined => diff.removed.find((row) => row.slug === slug)?.title;
   const relation = ({ from, via, to }: OntologyDiff['relationsAdded'][number]): JSX.Element =>
     note(
-      { slug: from },
+      { slug: from, title: titleOf(from) },
       <>
-        {relationLabel(via, 'outgoing')} <NoteLink slug={to} />
+        {relationLabel(via, 'outgoing')} <NoteLink slug={to} title={titleOf(to)} />
       </>,
     );
   const lists = [
