@@ -10,7 +10,7 @@ export const CLI = join(import.meta.dirname, '../dist/cli.js');
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 /** Without a graphics card, WebGL has to be drawn in software. */
-const SOFTWARE_WEBGL = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+const SOFTWARE_WEBGL = ['--use-angle=swiftshader-webgl', '--enable-unsafe-swiftshader'];
 
 export function launchChromium() {
   const folders = (process.env.PATH ?? '').split(delimiter);

@@ -4,6 +4,7 @@ import { wholeNumber } from '../options.js';
 import { type Session, styled } from '../session.js';
 
 const USUAL_PORT = 4747;
+const ECHO_MS = 1000;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 interface ServeOptions {
@@ -26,11 +27,11 @@ function hostName(text: string): string {
   return text.trim().replace(/^\[|\]$/g, '');
 }
 
-/** After the first, a signal has its usual effect again, so a second Ctrl+C ends a server that hangs. */
+/** A later Ctrl+C has its usual effect, and ends a server that hangs. One that follows at once is npm passing on the first. */
 function stopSignal(): Promise<void> {
   return new Promise((resolve) => {
     const stop = (): void => {
-      for (const signal of STOP_SIGNALS) process.off(signal, stop);
+      setTimeout(() => STOP_SIGNALS.forEach((signal) => process.off(signal, stop)), ECHO_MS).unref();
       resolve();
     };
     for (const signal of STOP_SIGNALS) process.on(signal, stop);

@@ -5,7 +5,7 @@ import { go, route } from '../data/route.js';
 import { type Spotlight, spotlight } from '../data/spotlight.js';
 import { theme } from '../data/theme.js';
 import { IconButton } from '../parts/icons.js';
-import { type Circle, type Layout, layoutOf, withGhosts } from './layout.js';
+import { boundsOf, type Circle, type Layout, layoutOf, withGhosts } from './layout.js';
 import { Legend } from './legend.js';
 import { Palette } from './palette.js';
 import { neighbourhoodOf, type Subject } from './scene.js';
@@ -29,12 +29,18 @@ function layoutWith(layout: Layout, { bySlug }: Model, ghosts: Spotlight['ghosts
   );
 }
 
+function areaOf(circles: readonly Circle[]): number {
+  const { x, y } = boundsOf(circles);
+  return (x[1] - x[0]) * (y[1] - y[0]);
+}
+
 /** The domains that hold something in the spotlight. In a large vault a selection's own domain is view enough. */
 function focusOf({ layout, selected, spotlight: lit }: Subject, isOfSelection: boolean): readonly Circle[] {
   const own = selected && layout.places.get(selected)?.group;
   if (own && isOfSelection && (layout.places.size > LARGE_VAULT || own.domain === selected)) return [own];
   const groups = layout.groups.filter(({ members }) => members.some(({ slug }) => lit?.nodes.has(slug)));
-  return groups.length > 0 ? groups : layout.groups;
+  // Cutting off the rim of the map would gain little, and lose the reader's bearings.
+  return groups.length > 0 && areaOf(groups) < areaOf(layout.groups) * 0.6 ? groups : layout.groups;
 }
 
 export function MapView({ model }: { model: Model }): JSX.Element {
