@@ -11,9 +11,14 @@ export function seededRandom(seed) {
   };
 }
 
+const scratchFolders = [];
+process.on('exit', () =>
+  scratchFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })),
+);
+
 export function scratchFolder() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'ontovault-bench-')));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   return folder;
 }
 
@@ -40,7 +45,8 @@ export function makeVault(root, size) {
   const syllable = () => 'bdfgklmnprstvz'.charAt(random(14)) + 'aeiou'.charAt(random(5));
   const lexicon = Array.from({ length: 10_000 }, () => syllable() + syllable() + syllable());
   // A few words are in most notes, as in real prose.
-  const words = (count) => Array.from({ length: count }, () => lexicon[random(1 + random(1 + random(10_000)))]).join(' ');
+  const words = (count) =>
+    Array.from({ length: count }, () => lexicon[random(1 + random(1 + random(10_000)))]).join(' ');
   const counts = { domains: Math.ceil(size / 100), capabilities: Math.floor(size / 3) };
   counts.elements = size - counts.domains - counts.capabilities - 2;
   const [domain, capability, element] = Object.keys(counts).map(numbered);
@@ -65,7 +71,19 @@ export function makeVault(root, size) {
   }
   for (let i = 0; i < counts.elements; i++) {
     const hub = i < HUB_BACKLINKS ? { relates: [HUB] } : {};
-    write(element(i), 'element', { domain: domain(i % counts.domains), path: `src/part${i % 100}/file${i}.ts`, ...hub });
+    write(element(i), 'element', {
+      domain: domain(i % counts.domains),
+      path: `src/part${i % 100}/file${i}.ts`,
+      ...hub,
+    });
   }
-  return { root, size, counts, domain, element, titles, capability: (i) => capability((i * 613 + 7) % counts.capabilities) };
+  return {
+    root,
+    size,
+    counts,
+    domain,
+    element,
+    titles,
+    capability: (i) => capability((i * 613 + 7) % counts.capabilities),
+  };
 }

@@ -155,6 +155,22 @@ export class Graph {
     return entry.view as V;
   }
 
+  /** Does part of the work that `view` would do, for one that is slow to build. Returns whether any is left. */
+  advance(Kind: new (graph: Graph) => View, notes: number): boolean {
+    const entry = this.views.get(Kind) ?? {
+      view: new Kind(this),
+      stale: new Set(this.notes.map(({ slug }) => slug)),
+    };
+    this.views.set(Kind, entry);
+    let done = 0;
+    for (const slug of entry.stale) {
+      if (done++ === notes) return true;
+      entry.view.update(slug, this.slots.get(slug));
+      entry.stale.delete(slug);
+    }
+    return false;
+  }
+
   /** Takes a view that is up to date with the present notes, and keeps it so from now on. */
   adopt<V extends View>(Kind: new (graph: Graph) => V, view: V): void {
     this.views.set(Kind, { view, stale: new Set() });

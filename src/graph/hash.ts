@@ -4,6 +4,8 @@ import type { Graph, View } from './graph.js';
 import { type Concept, endOf, isConcept, type Vertex } from './vertex.js';
 
 const BUCKETS = 1024;
+/** In a small vault most buckets stay empty. */
+const EMPTY_BUCKET = sha256('');
 
 /** FNV-1a. It only has to spread slugs evenly and in the same way everywhere. */
 function bucketOf(slug: string): number {
@@ -25,7 +27,7 @@ export function hashConcept({ slug, note, out }: Concept): string {
 export class HashTree implements View {
   private readonly buckets = Array.from({ length: BUCKETS }, () => ({
     nodes: new Map<Slug, string>(),
-    hash: '',
+    hash: EMPTY_BUCKET,
   }));
   private rootHash = '';
 

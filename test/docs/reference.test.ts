@@ -47,7 +47,7 @@ function argumentTable({ properties = {}, required = [] }) {
     const notes = [
       required.includes(name) && 'Required',
       schema.description,
-      'default' in schema && `Default: \`${schema.default}\``,
+      'default' in schema && `Default: \`${String(schema.default)}\``,
     ];
     return `| \`${name}\` | ${typeOf(schema)} | ${notes.filter(Boolean).join('. ').replaceAll('|', '\\|')} |\n`;
   });

@@ -51,7 +51,8 @@ test('any sequence of edits gives the same graph, hash and views as a fresh comp
             else files[`${slug}.md`] = text;
           }
           graph.update(new Map(batch.map(([slug, text]) => [slug, text && noteOf(text, `${slug}.md`)])));
-          expect(everything(graph)).toEqual(everything(graphOf(files)));
+          // As text, which is far quicker to compare.
+          expect(JSON.stringify(everything(graph))).toBe(JSON.stringify(everything(graphOf(files))));
         }
       },
     ),

@@ -7,6 +7,7 @@ import { type Evidence, findEvidence as rankEvidence, findLooseEvidence } from '
 import { limit, name, offset } from '../arguments.js';
 import { pageFields, pageOf } from '../budget.js';
 import { refOf } from '../rows.js';
+import { readIndexed } from '../search/indexed.js';
 import { type Answer, defineTool, READS } from '../tool.js';
 
 const EXCERPT_CHARS = 200;
@@ -36,9 +37,10 @@ export const findEvidence = defineTool({
     offset,
   }),
   annotations: READS,
-  async run(args, { vault }) {
-    const graph = await vault.read();
+  async run(args, deps) {
+    let graph = await deps.vault.read();
     const exact = rankEvidence(graph, args.title, args.nodesOnly);
+    if (exact.length === 0) graph = await readIndexed(deps);
     const found = exact.length > 0 ? exact : findLooseEvidence(graph, args.title, args.nodesOnly);
     const fallback = found.length > exact.length || undefined;
     const page = pageOf(found, args, evidenceRow);

@@ -11,6 +11,7 @@ import { portableRelative } from '../../vault/roots.js';
 import { name } from '../arguments.js';
 import { bytesOf } from '../budget.js';
 import { type Answer, defineTool, READS } from '../tool.js';
+import { readIndexed } from './indexed.js';
 import { packContext } from './pack-context.js';
 
 const BYTES_PER_TOKEN = 4;
@@ -44,17 +45,17 @@ export const getContext = defineTool({
     maxTokens: z.int().min(50).max(50_000).default(2000),
   }),
   annotations: READS,
-  async run({ task = '', slugs = [], paths = [], maxTokens }, { vault }) {
+  async run({ task = '', slugs = [], paths = [], maxTokens }, deps) {
     if (task.trim() === '' && slugs.length + paths.length === 0) {
       throw new VaultError('invalid_arguments', 'Give a task, slugs or paths.', { valueName: 'task' });
     }
-    const graph = await vault.read();
+    const graph = await readIndexed(deps);
     const given = new Map<Concept, Role>(
       slugs.map((slug) => [requireConcept(graph, slug, 'slugs'), 'given']),
     );
     const unowned: string[] = [];
     for (const path of paths) {
-      const owners = conceptsAt(graph, vault.roots.repo, path);
+      const owners = conceptsAt(graph, deps.vault.roots.repo, path);
       if (owners.length === 0) unowned.push(path);
       for (const owner of owners) if (!given.has(owner)) given.set(owner, 'owner');
     }

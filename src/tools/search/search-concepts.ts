@@ -12,6 +12,7 @@ import { MOST_ROWS, name, offset } from '../arguments.js';
 import { pageFields, pageOf } from '../budget.js';
 import { refOf } from '../rows.js';
 import { type Answer, defineTool, READS } from '../tool.js';
+import { readIndexed } from './indexed.js';
 
 const SNIPPET_CHARS = 200;
 
@@ -38,9 +39,9 @@ export const searchConcepts = defineTool({
     offset,
   }),
   annotations: READS,
-  async run(args, { vault }) {
+  async run(args, deps) {
     const filter = args.filter?.trim() ? parseFilter(args.filter) : undefined;
-    const graph = await vault.read();
+    const graph = await readIndexed(deps);
     const passes = filter && compileFilter(graph, filter, { signals: signalsOf });
     const found = search(graph, args.query, passes && ((vertex) => isConcept(vertex) && passes(vertex)));
     const echo = { query: args.query, unknownWords: unlessEmpty(found.unknownWords) };
