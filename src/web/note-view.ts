@@ -6,7 +6,9 @@ import { backlinksOf, isMeantForNote, resolveLink } from '../graph/links.js';
 import { problemsOf } from '../graph/validate.js';
 import { compareEdges, type Edge, endOf, type Vertex } from '../graph/vertex.js';
 import { type Link, linksOf } from '../notes/links.js';
+import { structureOf } from '../notes/markdown.js';
 import type { Note } from '../notes/note.js';
+import { spanFinder } from '../notes/text.js';
 import { issueRow } from '../tools/rows.js';
 import type { End, NoteView, Some } from './shapes.js';
 
@@ -20,6 +22,7 @@ function encode(text: string): string {
 }
 
 function destinationOf(graph: Graph, from: string, link: Link): string | undefined {
+  if (link.target === '') return `#note=${encode(from)}`;
   const [match, another] = resolveLink(graph, from, link).matches;
   if (match && !another) return `#note=${encode(match.slug)}`;
   return isMeantForNote(from, link) ? '#missing' : undefined;
@@ -33,12 +36,25 @@ function markdownLink(inside: string, destination: string | undefined): string {
   return destination ? `[${text}](${destination}${heading ? `#${encode(heading)}` : ''})` : text;
 }
 
+/** `[[#Heading]]` names no note, so the graph does not know it. */
+function linksWithin(note: Note): Link[] {
+  const openings = Array.from(
+    note.text.matchAll(/(?<!\\)\[\[#[^[\]\r\n]{1,1000}\]\]/g),
+    ({ index }) => index,
+  );
+  if (openings.length === 0) return [];
+  const literalAt = spanFinder(structureOf(note).literal);
+  return openings
+    .filter((opening) => !literalAt(opening))
+    .map((opening) => ({ form: 'wiki', target: '', opening, start: opening + 2, end: opening + 2 }));
+}
+
 /** The graph finds and resolves the links, so they lead where backlinks and renames say that they do. */
 function plainMarkdown(graph: Graph, { slug, note }: Vertex): string {
   const { text } = note;
   let markdown = '';
   let from = note.bodyStart;
-  for (const link of linksOf(note)) {
+  for (const link of [...linksOf(note), ...linksWithin(note)].sort((a, b) => a.start - b.start)) {
     if (link.opening < from) continue;
     const destination = destinationOf(graph, slug, link);
     if (link.form === 'wiki') {

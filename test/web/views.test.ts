@@ -67,6 +67,7 @@ describe('a note', () => {
     ['[[b (old)]]', '[b \\(old\\)](#note=notes%2Fb%20%28old%29)'],
     ['![[c#Two words|*it*]]', '[\\*it\\*](#note=notes%2Fc#Two%20words)'],
     ['| [[c\\|label]] |', '| [label](#note=notes%2Fc) |'],
+    ['[[#Top]] `[[#Top]]`', '[\\#Top](#note=x%2Fa#Top) `[[#Top]]`'],
     ['[text](../notes/c.md#top)', '[text](#note=notes%2Fc#top)'],
     ['[[nobody]] and ![[plan.png]]', '[nobody](#missing) and plan\\.png'],
     ['[[c|x](javascript:y)]] `[[c]]`', '[[c|x](javascript:y)]] `[[c]]`'],

@@ -25,9 +25,12 @@ export const spotlight = signal<Spotlight | undefined>(undefined);
 /** Shows what `make` gives for `value`, for as long as the calling panel is there. */
 export function useSpotlight<T>(value: T | undefined, make: (value: T) => Spotlight | undefined): void {
   useEffect(() => {
-    spotlight.value = value === undefined ? undefined : make(value);
+    const own = (spotlight.value = value === undefined ? undefined : make(value));
+    // The next panel's may be up already.
+    return () => {
+      if (spotlight.peek() === own) spotlight.value = undefined;
+    };
   }, [value]);
-  useEffect(() => () => void (spotlight.value = undefined), []);
 }
 
 export function untoned(slugs: readonly string[]): Map<string, Tone | undefined> {

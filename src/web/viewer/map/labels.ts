@@ -11,7 +11,7 @@ interface Placed {
 }
 
 /** Further out than this, elements go without names. */
-const SCALE_FOR_ELEMENTS = 58;
+const SCALE_FOR_ELEMENTS = 52;
 const MOST_LABELS_TRIED = 300;
 const WIDEST_LABEL = 150;
 

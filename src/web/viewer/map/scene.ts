@@ -65,7 +65,7 @@ export function neighbourhoodOf(item: Item, { places }: Layout): Spotlight {
   };
 }
 
-function containmentLinks({ palette, spotlight, selected }: Subject, shown: Shown): SceneLink[] {
+function containmentLinks({ palette, selected }: Subject, shown: Shown): SceneLink[] {
   const toParents = [...shown.keys()].flatMap((to) => (to.parent ? [{ from: to.parent, to }] : []));
   // What a domain holds is plain from its disc. Any other node may have more parents than the outline's one.
   const others =
@@ -75,7 +75,7 @@ function containmentLinks({ palette, spotlight, selected }: Subject, shown: Show
     if (!start || !end) return [];
     const [isDimmed, isFar] = [start.isDimmed || end.isDimmed, start.group !== end.group];
     if (isDimmed && isFar) return [];
-    const strength = isDimmed ? 0.14 : isFar && !spotlight ? 0.2 : 0.45;
+    const strength = isDimmed ? 0.14 : isFar && from !== selected && to !== selected ? 0.2 : 0.45;
     return [{ from: from.slug, to: to.slug, size: 2, color: palette.faded(palette.of(to), strength) }];
   });
 }

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useEffect, useId, useMemo, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { model } from '../data/live.js';
 import type { Item } from '../data/model.js';
 import { Dot } from './note-link.js';
@@ -33,7 +33,7 @@ export function Picker({ label, placeholder, value, onPick }: PickerProps): JSX.
   const [typed, setTyped] = useState<string | undefined>(undefined);
   const [active, setActive] = useState(0);
   const offers = useMemo(() => offersFor(typed ?? '', model.value?.nodes ?? []), [typed, model.value]);
-  useEffect(() => setTyped(undefined), [value]);
+  useLayoutEffect(() => setTyped(undefined), [value]);
   const pick = (picked: string | undefined): void => {
     setTyped(undefined);
     onPick(picked?.trim() || undefined);
