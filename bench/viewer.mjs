@@ -17,9 +17,17 @@ async function timed(name, work) {
   return result;
 }
 
+/** Looks at every frame. A locator looks ever more seldom, which would add up to half a second. */
+function shown(page, selector, text = '') {
+  return page.waitForFunction(
+    ([part, words]) => document.querySelector(part)?.textContent.includes(words),
+    [selector, text],
+  );
+}
+
 /** Two frames after the map has its scene, the scene is on the screen. */
 async function drawn(page) {
-  await page.locator('.stage[data-shown]').waitFor();
+  await shown(page, '.stage[data-shown]');
   await page.evaluate(
     () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))),
   );
@@ -32,11 +40,11 @@ for (let round = 0; round < rounds; round++) {
   await timed('Link to drawn map', () => page.goto(server.viewer).then(() => drawn(page)));
   await timed('Select a hub to its text', async () => {
     await page.evaluate((slug) => (location.hash = `note=${slug}`), HUB);
-    await page.locator('.prose p').first().waitFor();
+    await shown(page, '.prose p');
   });
   await timed('Outside save to the page', async () => {
     appendFileSync(join(root, `${HUB}.md`), `\nSaved in round ${round}.\n`);
-    await page.getByText(`Saved in round ${round}.`).waitFor();
+    await shown(page, '.prose', `Saved in round ${round}.`);
   });
   await page.close();
   await server.stop();
