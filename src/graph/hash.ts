@@ -4,7 +4,6 @@ import type { Graph, View } from './graph.js';
 import { type Concept, endOf, isConcept, type Vertex } from './vertex.js';
 
 const BUCKETS = 1024;
-/** In a small vault most buckets stay empty. */
 const EMPTY_BUCKET = sha256('');
 
 /** FNV-1a. It only has to spread slugs evenly and in the same way everywhere. */
@@ -25,10 +24,9 @@ export function hashConcept({ slug, note, out }: Concept): string {
 
 /** A tree of hashes, so that one edit costs one node, one bucket and the root. */
 export class HashTree implements View {
-  private readonly buckets = Array.from({ length: BUCKETS }, () => ({
-    nodes: new Map<Slug, string>(),
-    hash: EMPTY_BUCKET,
-  }));
+  private readonly buckets = new Map<number, Map<Slug, string>>();
+  private readonly bucketHashes = Array.from({ length: BUCKETS }, () => EMPTY_BUCKET);
+  private readonly staleBuckets = new Set<number>();
   private rootHash = '';
 
   update(slug: Slug, vertex: Vertex | undefined): void {
@@ -36,24 +34,26 @@ export class HashTree implements View {
   }
 
   get(slug: Slug): string | undefined {
-    return this.buckets[bucketOf(slug.normalize())]?.nodes.get(slug);
+    return this.buckets.get(bucketOf(slug.normalize()))?.get(slug);
   }
 
   set(slug: Slug, hash: string | undefined): void {
-    const bucket = this.buckets[bucketOf(slug.normalize())];
-    if (!bucket || bucket.nodes.get(slug) === hash) return;
-    if (hash) bucket.nodes.set(slug, hash);
-    else bucket.nodes.delete(slug);
-    bucket.hash = this.rootHash = '';
+    const index = bucketOf(slug.normalize());
+    const nodes = this.buckets.get(index) ?? new Map<Slug, string>();
+    if (nodes.get(slug) === hash) return;
+    if (hash) nodes.set(slug, hash);
+    else nodes.delete(slug);
+    this.buckets.set(index, nodes);
+    this.staleBuckets.add(index);
+    this.rootHash = '';
   }
 
   get root(): string {
-    this.rootHash ||= sha256(
-      this.buckets
-        .map((bucket) => (bucket.hash ||= sha256([...bucket.nodes.values()].sort().join(''))))
-        .join(''),
-    );
-    return this.rootHash;
+    for (const index of this.staleBuckets) {
+      this.bucketHashes[index] = sha256([...(this.buckets.get(index)?.values() ?? [])].sort().join(''));
+    }
+    this.staleBuckets.clear();
+    return (this.rootHash ||= sha256(this.bucketHashes.join('')));
   }
 }
 
