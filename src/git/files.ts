@@ -15,7 +15,7 @@ export type Tree = CommitId | (string & { readonly brand: 'TreeId' });
 /** Blob ids by path. Symbolic links and submodules are left out. */
 export type Blobs = Map<string, string>;
 
-export function isFileMode(mode: string): boolean {
+function isFileMode(mode: string): boolean {
   return mode.startsWith('100');
 }
 

@@ -15,7 +15,7 @@ const MOST_HOLDERS_SHOWN = 20;
 
 export type Row = Record<string, unknown>;
 
-export function edgeId(edge: Edge): string {
+function edgeId(edge: Edge): string {
   return `${edge.from.slug}->${endOf(edge)}:${edge.via}:${edge.ref}`;
 }
 

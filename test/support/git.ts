@@ -72,7 +72,7 @@ export function cloneOf({ root }, ...options) {
   return setUp('clone', '--quiet', '--no-local', ...options, root, '.');
 }
 
-export function bareCloneOf({ root }) {
+function bareCloneOf({ root }) {
   const remote = repoAt(tempFolder());
   remote.git('clone', '--quiet', '--bare', root, '.');
   return remote;

@@ -4,7 +4,7 @@ import { repoOf } from './git.js';
 import { nodes } from './notes.js';
 import { openFolder } from './vault.js';
 
-export const CONFIG = '.ontology-atlas/config.json';
+const CONFIG = '.ontology-atlas/config.json';
 export const INDEX = '.ontology-atlas/feature_index.json';
 export const MAP = '.ontology-atlas/codebase_map.json';
 export const OVERVIEW = 'docs/CODEBASE_MAP.md';

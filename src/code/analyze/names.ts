@@ -45,7 +45,7 @@ export function titlesLike(identifiers: Iterable<string>): (name: string) => str
   return (name) => titleOf(name.replace(/(?<![\p{L}\p{N}])[a-z]+(?![\p{L}\p{N}])/gu, parted));
 }
 
-export function tailFor(name: string): string {
+function tailFor(name: string): string {
   const tail = slugify(wordsOf(name).join(' ')) || 'unnamed';
   // Windows keeps these names for devices.
   return /^(?:con|prn|aux|nul|com\d|lpt\d)$/.test(tail) ? `${tail}-module` : tail;

@@ -67,7 +67,7 @@ function objectionTo(name: GeneratedName, path: string, old: string, text: strin
   return isDrastic ? `it would shrink from ${before} records to ${after}` : undefined;
 }
 
-export function textOnDisk(path: string): string | undefined {
+function textOnDisk(path: string): string | undefined {
   return existsSync(path) ? textOf(readFileSync(path)) : undefined;
 }
 

@@ -26,7 +26,7 @@ export function namesOfNote({ slug, title, aliases, fields }: Note): string[] {
  * The description, path, tags, rationales and any other text among the fields. Relations are left out, or a search
  * for a concept would find all that point at it. Source files listed under `elements` stay in.
  */
-export function descriptionsOf({ fields, vocabulary, references }: Note): string[] {
+function descriptionsOf({ fields, vocabulary, references }: Note): string[] {
   const keys = Object.keys(fields).filter((key) => !NOT_DESCRIPTIVE.test(key) && !vocabulary.relation(key));
   const paths = references.filter(({ via, name }) => via === 'elements' && SOURCE_PATH.test(name));
   return [...keys.flatMap((key) => textsIn(fields[key])), ...paths.map(({ name }) => name)];

@@ -29,7 +29,7 @@ export function isCjk(token: string): boolean {
 }
 
 /** Without letter case, accents or width. */
-export function plainForm(token: string): string {
+function plainForm(token: string): string {
   return token
     .normalize('NFKD')
     .toLowerCase()

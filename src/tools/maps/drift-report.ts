@@ -21,7 +21,7 @@ export interface DriftRequest {
 }
 
 /** `most` bounds the lists inside the row. */
-export function staleRow(stale: Stale, most: number): Answer {
+function staleRow(stale: Stale, most: number): Answer {
   const { concept, since, commits, exports, changedExports, changedLines, lineShare, needsReview } = stale;
   const some = (names: readonly string[]): unknown =>
     unlessEmpty(names.slice(0, Math.max(most, MOST_NAMES)).map((name) => shorten(name, 80)));

@@ -10,7 +10,7 @@ import { allProjects } from '../../query/whole-graph.js';
 import { limit, MOST_ROWS, name, offset } from '../arguments.js';
 import type { PageRequest } from '../budget.js';
 
-export const MOST_HOPS = 20;
+const MOST_HOPS = 20;
 
 export const PAGED = { limit, offset };
 

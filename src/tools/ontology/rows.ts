@@ -71,7 +71,7 @@ export function sampleOf<Row>(
 }
 
 /** The largest counts, and the sum of all others under `(other)`. */
-export function largestCounts(counts: Iterable<readonly [string, number]>): Record<string, number> {
+function largestCounts(counts: Iterable<readonly [string, number]>): Record<string, number> {
   const sorted = [...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1));
   const others = sorted.splice(MOST_COUNTED_KEYS).reduce((sum, [, count]) => sum + count, 0);
   return Object.fromEntries(others > 0 ? [...sorted, ['(other)', others]] : sorted);

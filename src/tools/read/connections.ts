@@ -157,7 +157,7 @@ function noPathHint(from: Concept, to: Concept, maxHops: number): GrowthHint {
   return { reason, suggestion, exampleCall: { tool: 'add_relation', args: { ...ends, type: 'relates' } } };
 }
 
-export function pathBetween(graph: Graph, args: { from: string; to: string; maxHops: number }): Answer {
+function pathBetween(graph: Graph, args: { from: string; to: string; maxHops: number }): Answer {
   const [from, to] = [findConcept(graph, args.from), findConcept(graph, args.to)];
   const ends = { from: from?.slug ?? args.from, to: to?.slug ?? args.to };
   if (!from || !to) {

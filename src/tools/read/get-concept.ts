@@ -63,7 +63,7 @@ function neighboursOf(graph: Graph, vertex: Vertex): Answer {
   return Object.fromEntries(entries);
 }
 
-export function describeNote(graph: Graph, vertex: Vertex, mode: BodyMode, section?: string): Answer {
+function describeNote(graph: Graph, vertex: Vertex, mode: BodyMode, section?: string): Answer {
   const { slug, note, out } = vertex;
   const problems = problemsOf(graph, vertex);
   const warnings = problems.slice(0, MOST_WARNINGS).map((problem) => issueRow(note, problem));

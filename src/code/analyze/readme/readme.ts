@@ -28,7 +28,7 @@ export interface Readme {
 
 const INTRODUCTION = /^(?:introduction|overview|about|description|summary|what(?:'s| is| does)\b.*)$/i;
 
-export function isReadmePath(path: string): boolean {
+function isReadmePath(path: string): boolean {
   return /^readme(?:\.(?:md|markdown|rst|txt))?$/i.test(tailOf(path));
 }
 

@@ -28,7 +28,7 @@ export function usedBy(declaration: Node): Named[] {
   return leavesOf(declaration.childForFieldName('argument'), '').map((leaf) => ({ ...leaf, kind }));
 }
 
-export function stringValue(literal: string): string | undefined {
+function stringValue(literal: string): string | undefined {
   return /^r?#*"([^"]*)"#*$/.exec(literal.trim())?.[1];
 }
 
