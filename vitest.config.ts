@@ -6,8 +6,7 @@ export default defineConfig({
     setupFiles: ['test/support/setup.ts'],
     // No test mocks a module, so files can share a worker and load the source once.
     isolate: false,
-    // More than the cores, because tests that run git mostly wait.
-    maxWorkers: '150%',
+    maxWorkers: '100%',
     // Only there to end a hang. No test asserts on time.
     testTimeout: 60_000,
     coverage: {
