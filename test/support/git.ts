@@ -72,12 +72,6 @@ export function cloneOf({ root }, ...options) {
   return setUp('clone', '--quiet', '--no-local', ...options, root, '.');
 }
 
-function bareCloneOf({ root }) {
-  const remote = repoAt(tempFolder());
-  remote.git('clone', '--quiet', '--bare', root, '.');
-  return remote;
-}
-
 /** The same files inside a folder. */
 export function within(folder, files) {
   return Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
