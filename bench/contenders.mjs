@@ -13,12 +13,28 @@ const ourJobs = ({ capability, element, domain, titles, counts }) => ({
   Neighbours: (i) => ['find_neighbors', { slug: capability(i) }, ({ totalEdges }) => totalEdges > 0],
   Path: (i) => ['find_path', { from: capability(i), to: element(i), maxHops: 10 }, ({ found }) => found],
   List: (i) => ['list_concepts', { offset: i * 10 }, ({ returned }) => returned > 0],
-  Filter: (i) => ['query_concepts', { filter: `kind=capability AND domain=${domain(i % counts.domains)}` }, ({ total }) => total > 0],
+  Filter: (i) => [
+    'query_concepts',
+    { filter: `kind=capability AND domain=${domain(i % counts.domains)}` },
+    ({ total }) => total > 0,
+  ],
   Impact: (i) => ['query_ontology', { operation: 'impact', slug: capability(i) }],
-  'Find a phrase': (i) => ['find_evidence', { title: titles.get(capability(i)) }, ({ matches }) => matches[0].slug === capability(i)],
-  Search: (i) => ['search_concepts', { query: titles.get(capability(i)) }, ({ matches }) => matches[0].slug === capability(i)],
+  'Find a phrase': (i) => [
+    'find_evidence',
+    { title: titles.get(capability(i)) },
+    ({ matches }) => matches[0].slug === capability(i),
+  ],
+  Search: (i) => [
+    'search_concepts',
+    { query: titles.get(capability(i)) },
+    ({ matches }) => matches[0].slug === capability(i),
+  ],
   Context: (i) => ['get_context', { task: titles.get(capability(i)) }, ({ concepts }) => concepts.length > 0],
-  'Write one note': (i) => ['patch_concept', { slug: capability(i), frontmatter: { status: `round-${i}` } }, ({ changed }) => changed],
+  'Write one note': (i) => [
+    'patch_concept',
+    { slug: capability(i), frontmatter: { status: `round-${i}` } },
+    ({ changed }) => changed,
+  ],
 });
 
 /** Any server that has our tool names. */
@@ -38,9 +54,14 @@ export const ontovault = compatible('Ontovault', OURS);
 
 export function installPeers() {
   const folder = scratchFolder();
-  execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', 'foam-cli', '@bitbonsai/mcpvault'], { stdio: 'ignore' });
+  execFileSync(
+    'npm',
+    ['install', '--prefix', folder, '--ignore-scripts', 'foam-cli', '@bitbonsai/mcpvault'],
+    { stdio: 'ignore' },
+  );
   const bin = (name) => join(folder, 'node_modules/.bin', name);
-  const version = (name) => JSON.parse(readFileSync(join(folder, 'node_modules', name, 'package.json'), 'utf8')).version;
+  const version = (name) =>
+    JSON.parse(readFileSync(join(folder, 'node_modules', name, 'package.json'), 'utf8')).version;
   const foam = {
     name: `Foam ${version('foam-cli')}`,
     command: (root) => [bin('foam'), 'mcp', '--workspace', root, '--allow-writes'],
@@ -51,7 +72,10 @@ export function installPeers() {
       Neighbours: (i) => ['get_connections', { uri: `${capability(i)}.md` }],
       Filter: (i) => ['search_by_property', { property: 'path', value: `src/part${i}/file${i}.ts` }],
       Search: (i) => ['search_resources', { query: titles.get(capability(i)) }],
-      'Write one note': (i) => ['update_resource', { uri: `${capability(i)}.md`, properties: { status: `round-${i}` } }],
+      'Write one note': (i) => [
+        'update_resource',
+        { uri: `${capability(i)}.md`, properties: { status: `round-${i}` } },
+      ],
     }),
   };
   const mcpvault = {
@@ -61,7 +85,10 @@ export function installPeers() {
     jobs: ({ capability, titles }) => ({
       'Read a note': (i) => ['read_note', { path: `${capability(i)}.md` }],
       Search: (i) => ['search_notes', { query: titles.get(capability(i)) }],
-      'Write one note': (i) => ['update_frontmatter', { path: `${capability(i)}.md`, frontmatter: { status: `round-${i}` } }],
+      'Write one note': (i) => [
+        'update_frontmatter',
+        { path: `${capability(i)}.md`, frontmatter: { status: `round-${i}` } },
+      ],
     }),
   };
   return [foam, mcpvault];

@@ -36,7 +36,10 @@ async function measureStarts(contender, vault, settle) {
   };
   const rounds = vault.size > 10_000 ? 1 : 3;
   const before = () => rmSync(join(vault.root, '.ontology-atlas'), { recursive: true, force: true });
-  const first = await measure(rounds, start, { before, after: (server, round) => (round < rounds - 1 ? server.stop() : settle().then(server.stop)) });
+  const first = await measure(rounds, start, {
+    before,
+    after: (server, round) => (round < rounds - 1 ? server.stop() : settle().then(server.stop)),
+  });
   const again = await measure(rounds, start, { after: (server) => server.stop() });
   return { start, results: { 'First start': first, Restart: again } };
 }
@@ -49,7 +52,10 @@ async function measureJob(server, job) {
   };
   const first = await measure(1, () => run(0));
   const second = await measure(1, () => run(1));
-  return { first, ...(await measure(second.median > SLOW_MS ? 3 : Number(options.rounds), (round) => run(round + 2))) };
+  return {
+    first,
+    ...(await measure(second.median > SLOW_MS ? 3 : Number(options.rounds), (round) => run(round + 2))),
+  };
 }
 
 /** The notes are rewritten as a checkout would, and the clock runs from then until the answer has the new hash. */
@@ -64,12 +70,19 @@ async function measureEdits(server, { root, element, capability, counts }) {
   const branch = Array.from({ length: Math.min(BRANCH_NOTES, counts.elements) }, (_, i) => element(i));
   const results = {
     'Outside edit to new hash': await measure(15, hash, { before: (i) => retitle(element(i)), after }),
-    'Branch switch, up to 5,000 notes': await measure(3, hash, { before: () => branch.forEach(retitle), after }),
+    'Branch switch, up to 5,000 notes': await measure(3, hash, {
+      before: () => branch.forEach(retitle),
+      after,
+    }),
   };
   const [from, into] = [(i) => (i === 0 ? HUB : capability(100 + i - 1)), (i) => capability(100 + i)];
-  results['Merge with 500 backlinks'] = await measure(3, (i) => server.call('merge_concepts', { fromSlug: from(i), intoSlug: into(i), confirm: true }), {
-    after: ({ backlinkUpdates }) => assert.ok(backlinkUpdates.totalUpdated >= HUB_BACKLINKS),
-  });
+  results['Merge with 500 backlinks'] = await measure(
+    3,
+    (i) => server.call('merge_concepts', { fromSlug: from(i), intoSlug: into(i), confirm: true }),
+    {
+      after: ({ backlinkUpdates }) => assert.ok(backlinkUpdates.totalUpdated >= HUB_BACKLINKS),
+    },
+  );
   return results;
 }
 
@@ -83,7 +96,9 @@ async function measureContender(contender, size) {
   const memory = {};
   for (const [name, job] of Object.entries(contender.jobs(vault))) {
     if (name === 'Search') memory['Peak memory before search'] = server.memory('VmHWM');
-    const result = await measureJob(server, job).catch((error) => (contender === ontovault ? Promise.reject(error) : console.error(`${contender.name}: ${error.message}`)));
+    const result = await measureJob(server, job).catch((error) =>
+      contender === ontovault ? Promise.reject(error) : console.error(`${contender.name}: ${error.message}`),
+    );
     if (result) results[name] = result;
     if (result && name === 'Search') results['First search'] = result.first;
   }
@@ -91,7 +106,10 @@ async function measureContender(contender, size) {
   memory['Peak memory'] = server.memory('VmHWM');
   await server.stop();
   if (contender === ontovault) {
-    const map = () => execFileSync(process.execPath, [CLI, 'map', '--vault', vault.root, '--repo', vault.root], { stdio: 'ignore' });
+    const map = () =>
+      execFileSync(process.execPath, [CLI, 'map', '--vault', vault.root, '--repo', vault.root], {
+        stdio: 'ignore',
+      });
     results['`ontovault map`'] = await measure(1, map);
   }
   rmSync(vault.root, { recursive: true });
@@ -111,11 +129,19 @@ async function measureHandshake() {
     return server;
   };
   const ours = await measure(15, list, { after: (server) => server.stop() });
-  console.log(`Start to tools/list at 100 notes: ${milliseconds(ours.median)} ms. node -e 0: ${milliseconds(bare.median)} ms.\n`);
+  console.log(
+    `Start to tools/list at 100 notes: ${milliseconds(ours.median)} ms. node -e 0: ${milliseconds(bare.median)} ms.\n`,
+  );
 }
 
-const contenders = [ontovault, ...(options.peers ? installPeers() : []), ...(options.against ? [compatible('Other', options.against.split(' '))] : [])];
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}. Milliseconds: median (95th percentile).\n`);
+const contenders = [
+  ontovault,
+  ...(options.peers ? installPeers() : []),
+  ...(options.against ? [compatible('Other', options.against.split(' '))] : []),
+];
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}. Milliseconds: median (95th percentile).\n`,
+);
 await measureHandshake();
 const columns = [];
 for (const size of options.sizes.split(',').map(Number)) {
@@ -125,4 +151,7 @@ for (const size of options.sizes.split(',').map(Number)) {
   }
 }
 const names = new Set(columns.flatMap(({ cells }) => [...cells.keys()]));
-printTable([['Job', ...columns.map(({ title }) => title)], ...[...names].map((name) => [name, ...columns.map(({ cells }) => cells.get(name) ?? '')])]);
+printTable([
+  ['Job', ...columns.map(({ title }) => title)],
+  ...[...names].map((name) => [name, ...columns.map(({ cells }) => cells.get(name) ?? '')]),
+]);

@@ -8,10 +8,14 @@ const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
 const relates = ['b'];
 
 const SHAPES = {
-  'A hub with 20,000 backlinks': (root) => times(20_000, (i) => writeNode(root, i === 0 ? 'a' : `notes/n${i}`, { relates })),
-  'A 5 MB note': (root) => writeNode(root, 'a', {}, `${'Some `code` and plain words. '.repeat(30)}[[b]]\n\n`.repeat(5900)),
-  'A list of 5,000 entries': (root) => writeNode(root, 'a', { relates: [...relates, ...times(5000, (i) => `missing-${10_000 + i}`)] }),
-  '5,000 folders': (root) => times(5000, (i) => writeNode(root, i === 0 ? 'a' : `f${i}/index`, i < 10 ? { relates } : {})),
+  'A hub with 20,000 backlinks': (root) =>
+    times(20_000, (i) => writeNode(root, i === 0 ? 'a' : `notes/n${i}`, { relates })),
+  'A 5 MB note': (root) =>
+    writeNode(root, 'a', {}, `${'Some `code` and plain words. '.repeat(30)}[[b]]\n\n`.repeat(5900)),
+  'A list of 5,000 entries': (root) =>
+    writeNode(root, 'a', { relates: [...relates, ...times(5000, (i) => `missing-${10_000 + i}`)] }),
+  '5,000 folders': (root) =>
+    times(5000, (i) => writeNode(root, i === 0 ? 'a' : `f${i}/index`, i < 10 ? { relates } : {})),
   '100,000 `[`': (root) => writeNode(root, 'a', {}, `\`x\` ${'['.repeat(100_000)} [[b]]\n`),
 };
 
@@ -32,7 +36,8 @@ for (const [name, build] of Object.entries(SHAPES)) {
   build(root);
   const server = await startServer(root);
   const row = [name];
-  for (const [tool, args] of Object.values(JOBS)) row.push(milliseconds((await measure(1, () => server.call(tool, args))).median));
+  for (const [tool, args] of Object.values(JOBS))
+    row.push(milliseconds((await measure(1, () => server.call(tool, args))).median));
   rows.push(row);
   await server.stop();
 }

@@ -14,7 +14,8 @@ export async function startServer(root, [command, ...args] = OURS) {
   const transport = new StdioClientTransport({ command, args, env, stderr: 'ignore' });
   const client = new Client({ name: 'bench', version: '1' });
   await client.connect(transport, { timeout });
-  const attempt = (name, toolArgs = {}) => client.callTool({ name, arguments: toolArgs }, undefined, { timeout });
+  const attempt = (name, toolArgs = {}) =>
+    client.callTool({ name, arguments: toolArgs }, undefined, { timeout });
   return {
     client,
     attempt,
@@ -26,7 +27,9 @@ export async function startServer(root, [command, ...args] = OURS) {
     /** `VmHWM` is the peak and `VmRSS` the present size, in MB. Only Linux tells. */
     memory(field) {
       const status = `/proc/${String(transport.pid)}/status`;
-      return existsSync(status) ? Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(status, 'utf8'))[1]) / 1024 : NaN;
+      return existsSync(status)
+        ? Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(status, 'utf8'))[1]) / 1024
+        : NaN;
     },
     stop: () => client.close(),
   };

@@ -26,13 +26,11 @@ export const allPatterns = untilChanged((graph): Pattern[] =>
   [...groupBy(sortedEdges(graph), (edge) => `${edge.from.note.kind} ${edge.via} ${toKindOf(edge)}`)]
     .sort(([a, some], [b, others]) => others.length - some.length || compareText(a, b))
     .flatMap(([, edges]) =>
-      edges
-        .slice(0, 1)
-        .map((edge) => ({
-          fromKind: edge.from.note.kind,
-          relation: edge.via,
-          toKind: toKindOf(edge),
-          edges,
-        })),
+      edges.slice(0, 1).map((edge) => ({
+        fromKind: edge.from.note.kind,
+        relation: edge.via,
+        toKind: toKindOf(edge),
+        edges,
+      })),
     ),
 );
