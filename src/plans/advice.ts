@@ -1,10 +1,10 @@
 // Warnings about a concept that was just added or retitled. They never stop the write.
-import { MultiMap } from '../model/collections.js';
-import { fold, type Slug } from '../model/slug.js';
+import { fold } from '../model/slug.js';
 import { quote, quoteSome } from '../model/values.js';
-import type { Graph, View } from '../graph/graph.js';
+import { ConceptIndex } from '../graph/concept-index.js';
+import type { Graph } from '../graph/graph.js';
 import { graphProblems } from '../graph/validate.js';
-import { bySlug, type Concept, isConcept, type Vertex } from '../graph/vertex.js';
+import { bySlug, type Concept } from '../graph/vertex.js';
 import { looksLikeFile } from '../query/upkeep/file-titles.js';
 
 /** Equal for titles that differ only in case, punctuation, word order or a plural s. */
@@ -16,18 +16,9 @@ function titleKey(title: string): string {
     .join(' ');
 }
 
-class Titles implements View {
-  readonly byKey = new MultiMap<Vertex>();
-  private readonly entries = new Map<Slug, { key: string; vertex: Vertex }>();
-
-  update(slug: Slug, vertex: Vertex | undefined): void {
-    const old = this.entries.get(slug);
-    if (old) this.byKey.delete(old.key, old.vertex);
-    this.entries.delete(slug);
-    if (!vertex || !isConcept(vertex)) return;
-    const key = titleKey(vertex.note.title);
-    this.entries.set(slug, { key, vertex });
-    this.byKey.add(key, vertex);
+class Titles extends ConceptIndex {
+  protected keyOf({ note }: Concept): string {
+    return titleKey(note.title);
   }
 }
 
