@@ -7,7 +7,7 @@ import { isCanonical, itemsOf, nameOf, namesOf } from './names.js';
 import type { Note } from './note.js';
 
 function isEmpty(value: unknown): boolean {
-  return itemsOf(typeof value === 'string' ? value.trim() : value).length === 0;
+  return typeof value === 'string' ? value.trim() === '' : value === undefined || itemsOf(value).length === 0;
 }
 
 export function relationKeysOf(note: Note): string[] {
@@ -16,10 +16,14 @@ export function relationKeysOf(note: Note): string[] {
 
 /** The relation lists that are out of order or name something twice. */
 export function unsortedKeysOf(note: Note): string[] {
-  if (note.references.length < 2) return [];
-  return unique(note.references.map(({ key }) => key)).filter(
-    (key) => !isCanonical(namesOf(note.fields[key])),
-  );
+  const { references } = note;
+  // A key's references stand together, so only where two neighbours are out of code order is there any doubt.
+  const doubtful = references.filter(({ key, name }, i) => {
+    const before = i > 0 ? references[i - 1] : undefined;
+    return before?.key === key && before.name >= name;
+  });
+  if (doubtful.length === 0) return [];
+  return unique(doubtful.map(({ key }) => key)).filter((key) => !isCanonical(namesOf(note.fields[key])));
 }
 
 function kindProblems(note: Note): Problem[] {
@@ -95,7 +99,8 @@ function valueProblems(note: Note): Problem[] {
       `has no text for ${quote(stray)}. Put a reason with commas or brackets in quotes`,
     );
   }
-  for (const key of relationKeysOf(note)) {
+  for (const key in fields) {
+    if (!vocabulary.relation(key)) continue;
     const items = itemsOf(fields[key]);
     if (items.some((item) => nameOf(item) === undefined && !isEmpty(item))) {
       invalid(key, 'has an item that is neither a name nor a wikilink, which is ignored. Put it in quotes');
@@ -107,11 +112,16 @@ function valueProblems(note: Note): Problem[] {
 }
 
 function missingFields(note: Note, kind: string): Problem[] {
-  return ['title', ...(note.vocabulary.kind(kind)?.expectedFields ?? [])]
-    .filter((key) => isEmpty(ownField(note.fields, key)))
-    .map((key) =>
-      problem('missing-expected-field', { key: 'kind' }, `This ${kind} has no ${key}. Add "${key}:".`),
-    );
+  const found: Problem[] = [];
+  const expect = (key: string): void => {
+    if (isEmpty(ownField(note.fields, key)))
+      found.push(
+        problem('missing-expected-field', { key: 'kind' }, `This ${kind} has no ${key}. Add "${key}:".`),
+      );
+  };
+  expect('title');
+  note.vocabulary.kind(kind)?.expectedFields?.forEach(expect);
+  return found;
 }
 
 /** What we can read, but other YAML readers cannot. */
@@ -126,28 +136,40 @@ function leniencies({ text, typed, yaml }: Note): Problem[] {
       `${quote(text.slice(start, end))} is not valid YAML, and is read as typed. Put it in quotes.`,
     ),
   );
-  const tab = text.slice(0, yaml?.end ?? 0).search(/^\t+(?:- |[\w/-]+: )/m);
+  const head = text.slice(0, yaml?.end ?? 0);
+  const tab = head.includes('\t') ? head.search(/^\t+(?:- |[\w/-]+: )/m) : -1;
   if (tab >= 0) found.push(warning(tab, 'YAML forbids indenting with tabs. Use spaces.'));
   return found;
 }
+
+function orderProblems(note: Note): Problem[] {
+  return unsortedKeysOf(note).map((key) =>
+    problem(
+      'non-canonical-graph-array',
+      { key },
+      `${key} is not sorted or has a duplicate. repair_vault mends it.`,
+    ),
+  );
+}
+
+const NODE_CHECKS: readonly ((note: Note, kind: string) => Problem[])[] = [
+  leniencies,
+  kindProblems,
+  identityProblems,
+  missingFields,
+  declaredFieldProblems,
+  valueProblems,
+  orderProblems,
+];
 
 export function fieldProblems(note: Note): Problem[] {
   // Anything more that is said about a half-read note may be a result of the same fault.
   if (note.readProblem) return [note.readProblem];
   if (note.kind === undefined) return kindProblems(note);
-  return [
-    ...leniencies(note),
-    ...kindProblems(note),
-    ...identityProblems(note),
-    ...missingFields(note, note.kind),
-    ...declaredFieldProblems(note, note.kind),
-    ...valueProblems(note),
-    ...unsortedKeysOf(note).map((key) =>
-      problem(
-        'non-canonical-graph-array',
-        { key },
-        `${key} is not sorted or has a duplicate. repair_vault mends it.`,
-      ),
-    ),
-  ];
+  let found: Problem[] = [];
+  for (const check of NODE_CHECKS) {
+    const problems = check(note, note.kind);
+    if (problems.length > 0) found = found.concat(problems);
+  }
+  return found;
 }

@@ -17,7 +17,8 @@ export interface Frontmatter {
 }
 
 const OPENING = /^\uFEFF?\s*?(?<![ \t])---[ \t]*(?:\r\n?|\n)/;
-const CLOSING = /(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/g;
+/** With the line end before it, which is far quicker to search for than to look behind for. */
+const CLOSING = /[\r\n](?:---|\.\.\.)[ \t]*(?:\r\n?|\n|$)/g;
 const STARTS_WITH_KEY = /^(?:#[^\r\n]*[\r\n]|\s)*[\w-]+:/;
 
 /** Keys whose values are names or prose, never numbers or booleans. Relation keys are such keys too. */
@@ -60,7 +61,8 @@ function withKnownKeys(values: Record<string, unknown>, vocabulary: Vocabulary):
 }
 
 function holdsNumberOrBoolean(value: unknown): boolean {
-  if (typeof value === 'object' && value !== null) return Object.values(value).some(holdsNumberOrBoolean);
+  if (isList(value)) return value.some(holdsNumberOrBoolean);
+  if (isRecord(value)) return Object.values(value).some(holdsNumberOrBoolean);
   return typeof value === 'number' || typeof value === 'boolean';
 }
 
@@ -114,7 +116,7 @@ function tooLarge(text: string, message: string): Frontmatter {
 
 function readBlock(text: string, yaml: Span, bodyStart: number, vocabulary: Vocabulary): Frontmatter {
   const source = withPlainSpaces(text.slice(yaml.start, yaml.end));
-  if (Buffer.byteLength(source) > LIMITS.frontmatterBytes) {
+  if (3 * source.length > LIMITS.frontmatterBytes && Buffer.byteLength(source) > LIMITS.frontmatterBytes) {
     return tooLarge(
       text,
       `The frontmatter is over ${LIMITS.frontmatterBytes / 1024} KB. Move text into the body.`,
@@ -154,9 +156,9 @@ function readBlock(text: string, yaml: Span, bodyStart: number, vocabulary: Voca
 export function readFrontmatter(text: string, vocabulary: Vocabulary): Frontmatter {
   const start = OPENING.exec(text)?.[0].length;
   if (start === undefined) return withoutFields(text);
-  CLOSING.lastIndex = start;
+  CLOSING.lastIndex = start - 1;
   const closing = CLOSING.exec(text);
-  if (closing) return readBlock(text, { start, end: closing.index }, CLOSING.lastIndex, vocabulary);
+  if (closing) return readBlock(text, { start, end: closing.index + 1 }, CLOSING.lastIndex, vocabulary);
 
   // Without a key after it, the first line is a horizontal rule.
   if (!STARTS_WITH_KEY.test(text.slice(start, start + 4096))) return withoutFields(text);

@@ -43,9 +43,11 @@ function wikilinksIn(text: string, within: Span, key?: string): Link[] {
   const links: Link[] = [];
   const part = text.slice(within.start, within.end);
   if (!part.includes('[[')) return links;
-  for (const { 1: inside = '', index } of part.matchAll(WIKILINK)) {
+  // `matchAll` would compile a copy of the pattern for each note.
+  for (let match = WIKILINK.exec(part); match; match = WIKILINK.exec(part)) {
+    const inside = match[1] ?? '';
     const target = wikilinkTarget(inside);
-    const opening = within.start + index;
+    const opening = within.start + match.index;
     if (target === '' || isEscaped(text, opening)) continue;
     const start = opening + 2 + inside.indexOf(target);
     links.push({ form: 'wiki', target, start, end: start + target.length, opening, key });

@@ -16,7 +16,8 @@ export function itemsOf(value: unknown): unknown[] {
 
 /** The note that the inside of a wikilink names, without heading, block or label. */
 export function wikilinkTarget(inside: string): string {
-  return (inside.split(/\\?\||#/, 1)[0] ?? '').trim();
+  const end = inside.search(/\\?\||#/);
+  return (end < 0 ? inside : inside.slice(0, end)).trim();
 }
 
 /** YAML reads the `b|Note: x` of an unquoted wikilink as a map. */
@@ -33,6 +34,7 @@ export function wikilinkInside(item: unknown): string | undefined {
 }
 
 export function nameOf(item: unknown): string | undefined {
+  if (typeof item === 'string' && !item.includes('[[')) return item.trim() || undefined;
   const inside = wikilinkInside(item);
   if (inside !== undefined) return wikilinkTarget(inside) || undefined;
   return typeof item === 'string' ? item.trim() || undefined : undefined;

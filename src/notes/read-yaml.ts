@@ -1,6 +1,7 @@
 import { CORE_SCHEMA, FAILSAFE_SCHEMA, load, YAMLException } from 'js-yaml';
 import { messageOf } from '../model/errors.js';
 import { isRecord } from '../model/values.js';
+import { readSimpleYaml } from './simple-yaml.js';
 import { linesOf, type Span, splice } from './text.js';
 
 export interface YamlReading {
@@ -115,7 +116,7 @@ function salvage(source: string, entries: readonly (Span & { typed: Span[] })[])
 }
 
 export function readYaml(source: string): YamlReading {
-  const values = mappingOf(attempt(source));
+  const values = readSimpleYaml(source, yamlValue) ?? mappingOf(attempt(source));
   if (values) return { values, typed: [] };
 
   const entries = topLevelEntries(source).map((entry) => ({ ...entry, typed: typedValuesIn(source, entry) }));
