@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createHash } from 'node:crypto';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import peggy from 'peggy';
 
@@ -48,6 +49,37 @@ const common = {
   logLevel: 'warning',
 };
 
+/** Bundled CommonJS packages expect these. */
+const commonJsNames = {
+  js: `import { createRequire as createBundleRequire } from 'node:module';
+const require = createBundleRequire(import.meta.url), __filename = import.meta.filename;`,
+};
+
+/** What clients are told of each tool. It is worked out here, so that a server need not load the tools to list them. */
+async function writeListing() {
+  const contents = `
+    import { ALL_TOOLS, CORE_TOOLS } from './src/tools/index.ts';
+    import { openListingOf } from './src/tools/listing.ts';
+    export const [listed, core] = [ALL_TOOLS.map(openListingOf), CORE_TOOLS.map(({ name }) => name)];`;
+  const outfile = resolve('dist/chunks/listing.mjs');
+  await build({
+    ...common,
+    stdin: { contents, resolveDir: '.' },
+    outfile,
+    format: 'esm',
+    banner: commonJsNames,
+  });
+  const { listed, core } = await import(pathToFileURL(outfile).href);
+  rmSync(outfile);
+  // JSON is read faster than the same object as code.
+  const parsed = (value) => `JSON.parse(${JSON.stringify(JSON.stringify(value))})`;
+  writeFileSync(
+    'src/tools/listed.js',
+    `export const LISTED = ${parsed(listed)}, CORE_NAMES = ${parsed(core)};\n`,
+  );
+}
+
+await writeListing();
 await Promise.all([
   build({
     ...common,
@@ -56,11 +88,7 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     splitting: true,
     format: 'esm',
-    // Bundled CommonJS packages expect these.
-    banner: {
-      js: `import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url), __filename = import.meta.filename;`,
-    },
+    banner: commonJsNames,
   }),
   // One script whose value is a function, because only a script can be started from saved bytecode.
   build({
@@ -68,14 +96,28 @@ const require = createBundleRequire(import.meta.url), __filename = import.meta.f
     entryPoints: ['src/cli/program.ts'],
     outfile: 'dist/chunks/program.js',
     format: 'cjs',
+    // These are a third of the script, which every start reads, and one rare command needs each.
+    external: [...common.external, '@modelcontextprotocol/client', 'n3'],
     supported: { 'dynamic-import': false },
     define: { ...common.define, 'import.meta.url': 'programUrl' },
     banner: { js: "(function (require, programUrl, __filename) { 'use strict';" },
     footer: { js: '})' },
   }),
   build({ ...common, entryPoints: ['src/cli.ts'], outdir: 'dist', format: 'esm' }),
+  // CommonJS in one file, which a thread starts soonest.
+  build({
+    ...common,
+    entryPoints: ['src/vault/read-worker.ts'],
+    outfile: 'dist/read-worker.cjs',
+    format: 'cjs',
+  }),
 ]);
 chmodSync('dist/cli.js', 0o755);
+
+// esbuild escapes what is not ASCII everywhere but in regular expressions, where the escape means the same.
+const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const program = 'dist/chunks/program.js';
+writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escape));
 
 // One handshake, to save the bytecode that a start needs.
 const clientInfo = { name: 'build', version: '1' };

@@ -1,18 +1,20 @@
 #!/usr/bin/env node
 // Starts the bundled program with the bytecode that the build saved for it. Compiling the source is a third of
 // a start, and Node 20 keeps no such cache by itself. Another version of Node rejects the bytecode, and compiles.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
-import { Script } from 'node:vm';
+
+// An `import` of these would also load every part of them that Node defers.
+const { existsSync, readFileSync, writeFileSync } = process.getBuiltinModule('node:fs');
+const { createRequire } = process.getBuiltinModule('node:module');
+const { Script } = process.getBuiltinModule('node:vm');
 
 type Program = (require: NodeJS.Require, url: string, filename: string) => void;
 
 const url = new URL('chunks/program.js', import.meta.url);
-const filename = fileURLToPath(url);
+const filename = process.getBuiltinModule('node:url').fileURLToPath(url);
 const bytecode = `${filename}.v8`;
 const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+// The build leaves nothing but ASCII in it, which is read as a plain copy.
+const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
 
 // At the exit, so that the functions which were compiled on first use are in it.
 if (process.env.ONTOVAULT_SAVE_BYTECODE)

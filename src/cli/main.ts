@@ -1,52 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { messageOf, toFailure } from '../model/errors.js';
 import { PRODUCT } from '../model/version.js';
-import { addCallCommand } from './commands/call.js';
-import { addCheckCommands } from './commands/check.js';
-import { addCodeCommands } from './commands/code.js';
-import { addExportCommand } from './commands/export.js';
-import { addDriftCommand } from './commands/drift.js';
-import { addConnectCommand } from './commands/connect.js';
-import { addDoctorCommand } from './commands/doctor.js';
-import { addInitCommand } from './commands/init.js';
-import { addHooksCommands } from './commands/hooks.js';
-import { addImpactCommand } from './commands/impact.js';
-import { addMapCommand } from './commands/map.js';
-import { addGraphCommands } from './commands/graph.js';
-import { addQueryCommand } from './commands/query.js';
-import { addGitCommands } from './commands/git.js';
-import { addMergeDriverCommand } from './commands/merge-driver.js';
-import { addIndexCommand } from './commands/indexing.js';
-import { addLspCommand } from './commands/lsp.js';
-import { addReadCommands } from './commands/read.js';
-import { addSearchCommands } from './commands/search.js';
-import { addServeCommand } from './commands/serve.js';
-import { addWriteCommands } from './commands/write.js';
+import { groupsFor } from './groups.js';
 import { type GlobalOptions, Session, type Terminal } from './session.js';
-
-const COMMAND_GROUPS = [
-  addInitCommand,
-  addConnectCommand,
-  addDoctorCommand,
-  addServeCommand,
-  addLspCommand,
-  addCheckCommands,
-  addReadCommands,
-  addSearchCommands,
-  addQueryCommand,
-  addExportCommand,
-  addGraphCommands,
-  addWriteCommands,
-  addIndexCommand,
-  addGitCommands,
-  addMergeDriverCommand,
-  addCodeCommands,
-  addMapCommand,
-  addImpactCommand,
-  addDriftCommand,
-  addHooksCommands,
-  addCallCommand,
-];
 
 const MORE_HELP = `
 The vault is --vault, else OATLAS_VAULT, else the one that the nearest
@@ -79,7 +35,7 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
     .showHelpAfterError('Add --help for the usage.')
     .exitOverride();
   const session = new Session(terminal, () => program.opts<GlobalOptions>());
-  for (const addCommands of COMMAND_GROUPS) addCommands(program, session);
+  for (const addCommands of await groupsFor(args)) addCommands(program, session);
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -1,5 +1,9 @@
 // The command line as a process. The build bundles it into one script, which src/cli.ts starts.
+import { z } from 'zod';
 import { main } from './main.js';
+
+// zod would compile a parser for each schema on its first use, and few are used often enough to repay that.
+z.config({ jitless: true });
 
 // A reader that stops early, such as `head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

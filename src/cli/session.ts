@@ -1,6 +1,5 @@
 // What a command works with: the terminal, the global options and the vault.
 import { isAbsolute, relative } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import type { Readable, Writable } from 'node:stream';
 import { styleText } from 'node:util';
 import { runTool, toolsFor } from '../tools/call.js';
@@ -117,6 +116,7 @@ export class Session {
 
   /** Anything but a yes is a no, the end of input too. */
   async confirm(question: string): Promise<boolean> {
+    const { createInterface } = await import('node:readline/promises');
     const prompt = createInterface({ input: this.terminal.stdin, output: this.terminal.stdout });
     const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
     const reply = await Promise.race([prompt.question(`${question} [y/N] `).catch(() => ''), ended]);

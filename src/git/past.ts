@@ -104,7 +104,7 @@ export class Past {
       const old = this.graph.get(slug);
       if (old?.note.text === note.text && faultOf(old.note)?.code === faultOf(note)?.code) continue;
       // macOS gives names in another Unicode form than git stores.
-      changes.set(old?.slug ?? slug, old ? { ...note, slug: old.slug } : note);
+      changes.set(old?.slug ?? slug, old ? note.at({ slug: old.slug }) : note);
       if (!old) added.push(slug);
     }
     for (const { slug } of this.graph.notes) if (!live.get(slug)) changes.set(slug, undefined);

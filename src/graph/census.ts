@@ -12,7 +12,10 @@ import { type Concept, domainOf, isConcept, isDangling, type Vertex } from './ve
 export function aliasesOf(graph: Graph, concept: Concept): { alias: string; holders: readonly Concept[] }[] {
   const claims = claimsOf(concept.note).filter(({ step }) => step !== 'title' && step !== 'former-tail');
   return unique(claims.map(({ name }) => name.normalize()))
-    .map((alias) => ({ alias, holders: graph.resolve(alias, 'nodes') }))
+    .map((alias) => ({
+      alias,
+      holders: graph.isContested(alias) ? graph.resolve(alias, 'nodes') : [concept],
+    }))
     .filter(({ holders }) => holders[0] === concept);
 }
 
@@ -27,7 +30,6 @@ const NO_COUNTS = {
   unsortedNotes: 0,
 };
 type Counts = typeof NO_COUNTS;
-export const COUNTED = Object.keys(NO_COUNTS) as (keyof Counts)[];
 
 /** What one note adds to the counts. */
 export interface Share extends Counts {
@@ -41,6 +43,8 @@ function shareOf(graph: Graph, vertex: Vertex): Share {
   const errors = problems.filter(({ severity }) => severity === 'error').length;
   const aliases = isConcept(vertex) ? aliasesOf(graph, vertex) : [];
   const ambiguousAliases = aliases.filter(({ holders }) => holders.length > 1).length;
+  // An unsorted list is a problem, unless a worse one hides it.
+  const isUnsorted = problems.length > 0 && isConcept(vertex) && unsortedKeysOf(vertex.note).length > 0;
   const dangling = vertex.out.filter(isDangling);
   return {
     edges: vertex.out.length,
@@ -50,7 +54,7 @@ function shareOf(graph: Graph, vertex: Vertex): Share {
     ambiguousAliases,
     errors,
     warnings: problems.length - errors,
-    unsortedNotes: isConcept(vertex) && unsortedKeysOf(vertex.note).length > 0 ? 1 : 0,
+    unsortedNotes: isUnsorted ? 1 : 0,
     kind: vertex.note.kind,
     domain: domainOf(vertex),
     missing:
@@ -66,30 +70,39 @@ export class Census implements View {
   readonly byDomain = new Counter();
   /** Names that relations use and no node has. */
   readonly referencedOnly = new Counter();
-  private readonly shares = new Map<Slug, Share>();
+  /** By vertex id. */
+  private readonly shares: (Share | undefined)[] = [];
 
   constructor(private readonly graph: Graph) {}
 
-  update(slug: Slug, vertex: Vertex | undefined): void {
-    this.set(slug, vertex && shareOf(this.graph, vertex));
+  update(_: Slug, vertex: Vertex | undefined, id: number): void {
+    this.set(id, vertex && shareOf(this.graph, vertex));
   }
 
-  get(slug: Slug): Share | undefined {
-    return this.shares.get(slug);
+  get(id: number): Share | undefined {
+    return this.shares[id];
   }
 
-  set(slug: Slug, share: Share | undefined): void {
-    const old = this.shares.get(slug);
+  set(id: number, share: Share | undefined): void {
+    const old = this.shares[id];
     if (old) this.count(old, -1);
-    if (!share) return void this.shares.delete(slug);
-    this.shares.set(slug, share);
-    this.count(share, 1);
+    this.shares[id] = share;
+    if (share) this.count(share, 1);
   }
 
   private count(share: Share, sign: 1 | -1): void {
-    for (const name of COUNTED) this.totals[name] += sign * share[name];
+    // Spelt out, since a loop over the names takes ten times as long.
+    const { totals } = this;
+    totals.edges += sign * share.edges;
+    totals.externalEdges += sign * share.externalEdges;
+    totals.unresolvedEdges += sign * share.unresolvedEdges;
+    totals.aliases += sign * share.aliases;
+    totals.ambiguousAliases += sign * share.ambiguousAliases;
+    totals.errors += sign * share.errors;
+    totals.warnings += sign * share.warnings;
+    totals.unsortedNotes += sign * share.unsortedNotes;
     if (share.kind) this.byKind.add(share.kind, sign);
     if (share.domain) this.byDomain.add(share.domain.normalize(), sign);
-    for (const name of share.missing ?? []) this.referencedOnly.add(name, sign);
+    if (share.missing) for (const name of share.missing) this.referencedOnly.add(name, sign);
   }
 }

@@ -1,39 +1,35 @@
-// What the hash tree and the census know of each note, as plain data that a cache can keep.
-import { Census, COUNTED, type Share } from './census.js';
+// What the hash tree and the census know of a graph, as plain data that a cache can keep.
+import { Census, type Share } from './census.js';
 import type { Graph } from './graph.js';
 import { HashTree } from './hash.js';
-import { domainOf, type Vertex } from './vertex.js';
 
-export type Digest = readonly [hash: string, counts: readonly number[], missing: readonly string[]];
+/** The views that nearly every answer and every write needs. */
+export const DIGEST_VIEWS = [HashTree, Census] as const;
 
-/** One for each note, in the order of `graph.notes`. */
-export function digestsOf(graph: Graph): Digest[] {
-  const [hashes, census] = [graph.view(HashTree), graph.view(Census)];
-  return graph.notes.map(({ slug }) => {
-    const share = census.get(slug);
-    return [hashes.get(slug) ?? '', COUNTED.map((name) => share?.[name] ?? 0), share?.missing ?? []];
-  });
+/** Each list but the last has one item for each note, in the order of `graph.notes`. */
+export interface Digest {
+  readonly hashes: readonly string[];
+  readonly shares: readonly (Share | undefined)[];
+  readonly bucketHashes: readonly string[];
 }
 
-function shareFrom(vertex: Vertex, [, counts, missing]: Digest): Share {
-  const share = {
-    kind: vertex.note.kind,
-    domain: domainOf(vertex),
-    missing: missing.length > 0 ? missing : undefined,
-  } as Share;
-  COUNTED.forEach((name, i) => (share[name] = counts[i] ?? 0));
-  return share;
+export function digestOf(graph: Graph): Digest {
+  const [tree, census] = [graph.view(HashTree), graph.view(Census)];
+  return {
+    hashes: graph.notes.map(({ id }) => tree.get(id)),
+    shares: graph.notes.map(({ id }) => census.get(id)),
+    bucketHashes: tree.bucketHashes,
+  };
 }
 
-/** Gives a graph those two views without working them out. It must hold the very notes that the digests came from. */
-export function restoreDigests(graph: Graph, digests: readonly Digest[]): void {
-  const [hashes, census] = [new HashTree(), new Census(graph)];
-  graph.notes.forEach((vertex, i) => {
-    const digest = digests[i];
-    if (!digest) return;
-    hashes.set(vertex.slug, digest[0] || undefined);
-    census.set(vertex.slug, shareFrom(vertex, digest));
+/** Gives a graph those two views without working them out. It must hold the very notes that the digest came from. */
+export function restoreDigest(graph: Graph, { hashes, shares, bucketHashes }: Digest): void {
+  const [tree, census] = [new HashTree(), new Census(graph)];
+  graph.notes.forEach(({ slug, id }, i) => {
+    tree.set(slug, id, hashes[i] ?? '');
+    census.set(id, shares[i]);
   });
-  graph.adopt(HashTree, hashes);
+  tree.bucketHashes = bucketHashes;
+  graph.adopt(HashTree, tree);
   graph.adopt(Census, census);
 }

@@ -1,5 +1,4 @@
-import { reasonsOf } from '../notes/note.js';
-import type { Concept, Edge } from './vertex.js';
+import { type Concept, type Edge, endOf, type Vertex } from './vertex.js';
 
 export const SOURCE_PATH =
   /\.|^(?:src|source|lib|app|apps|packages|scripts|tests?|docs|cmd|pkg|internal|crates)\//;
@@ -12,9 +11,9 @@ function only(matches: readonly Concept[]): Concept | undefined {
 
 /** A reason belongs to whatever its key names, however the relation itself spells that. */
 function reasonsByEnd(from: Concept, resolve: Resolve): Map<Concept | string, string> | undefined {
-  if (from.note.fields.relation_notes === undefined) return undefined;
+  if (from.note.reasons.length === 0) return undefined;
   const reasons = new Map<Concept | string, string>();
-  for (const { name, reason } of reasonsOf(from.note)) {
+  for (const { name, reason } of from.note.reasons) {
     const end = only(resolve(name)) ?? name;
     const other = reasons.get(end);
     // Of two keys for one target the lesser reason wins, so that their order does not change the hash.
@@ -23,19 +22,58 @@ function reasonsByEnd(from: Concept, resolve: Resolve): Map<Concept | string, st
   return reasons;
 }
 
-/** One edge for each relation and target, however often and by whichever names the note lists it. */
-export function edgesOf(from: Concept, resolve: Resolve): Edge[] {
-  const reasons = reasonsByEnd(from, resolve);
+interface PlacedEdge extends Edge {
+  /** Where the edge stands in its target's `incoming`, so that a hub loses one at no cost. */
+  place: number;
+}
+
+/** Up to this many, looking through a note's edges for a twin is quicker than a set. */
+const FEW = 16;
+
+function withoutTwins(edges: readonly Edge[]): readonly Edge[] {
+  const isTwin = (a: Edge, b: Edge): boolean =>
+    a.via === b.via && a.target === b.target && (a.target !== undefined || a.ref === b.ref);
+  if (edges.length <= FEW && edges.every((edge) => edges.find((other) => isTwin(edge, other)) === edge))
+    return edges;
   const seen = new Set<string>();
-  const edges: Edge[] = [];
-  for (const { via, name } of from.note.references) {
+  return edges.filter((edge) => seen.size < seen.add(`${edge.via} ${endOf(edge)}`).size);
+}
+
+/** One edge for each relation and target, however often and by whichever names the note lists it. */
+export function edgesOf(from: Concept, resolve: Resolve): readonly Edge[] {
+  const reasons = reasonsByEnd(from, resolve);
+  const edges = from.note.references.map(({ via, name }): PlacedEdge => {
     const matches = resolve(name);
     const target = only(matches);
-    const id = `${via} ${target?.slug ?? name}`;
-    if (seen.has(id)) continue;
-    seen.add(id);
     const external = via === 'elements' && matches.length === 0 && SOURCE_PATH.test(name);
-    edges.push({ from, via, ref: name, target, external, rationale: reasons?.get(target ?? name) });
-  }
-  return edges;
+    return { from, via, ref: name, target, external, rationale: reasons?.get(target ?? name), place: 0 };
+  });
+  return withoutTwins(edges);
+}
+
+/** A vertex as only this module may see it. */
+interface Wired {
+  out: readonly PlacedEdge[];
+  incoming: PlacedEdge[];
+}
+
+function attach(edge: PlacedEdge, target: Wired): void {
+  edge.place = target.incoming.length;
+  // The empty list is shared, and a push would make room for 17 where most nodes need one.
+  if (edge.place === 0) target.incoming = [edge];
+  else target.incoming.push(edge);
+}
+
+function detach(edge: PlacedEdge, { incoming }: Wired): void {
+  const last = incoming.pop() as PlacedEdge;
+  if (last !== edge) incoming[(last.place = edge.place)] = last;
+}
+
+/** Replaces a vertex's edges with some that `edgesOf` made, at both their ends. */
+export function setEdges(vertex: Vertex, edges: readonly Edge[]): void {
+  const wired = (each: Vertex): Wired => each as unknown as Wired;
+  const from = wired(vertex);
+  for (const edge of from.out) if (edge.target) detach(edge, wired(edge.target));
+  from.out = edges as readonly PlacedEdge[];
+  for (const edge of from.out) if (edge.target) attach(edge, wired(edge.target));
 }

@@ -1,26 +1,20 @@
 import { MultiMap, SortedSet } from '../model/collections.js';
 import { type Slug, tailOf, withoutExtension } from '../model/slug.js';
 import type { Uid } from '../model/uid.js';
-import { compareText, unique } from '../model/values.js';
+import { compareText, NONE, unique } from '../model/values.js';
 import type { Vocabulary } from '../model/vocabulary.js';
 import { witnessNamesOf } from '../notes/competency.js';
-import { type Note, reasonsOf, uidsOf } from '../notes/note.js';
-import { edgesOf } from './edges.js';
+import { type Note, uidsOf } from '../notes/note.js';
+import { edgesOf, setEdges } from './edges.js';
 import { changedNames, keysOfName, mentionKey, NameIndex, type Scope } from './names.js';
-import { bySlug, type Concept, type Edge, isConcept, type Vertex } from './vertex.js';
+import { bySlug, type Concept, isConcept, type Vertex } from './vertex.js';
+import { KeptView, type View } from './views.js';
+
+export type { View };
+export type ViewKind<V extends View = View> = new (graph: Graph) => V;
 
 interface Slot extends Vertex {
   note: Note;
-  out: readonly Edge[];
-  readonly incoming: Set<Edge>;
-}
-
-/**
- * Something kept per note, such as a hash, a count or a search index. The graph calls `update` for each note
- * whose text, edges, incoming edges, names or uids may have changed, but only when the view is next asked for.
- */
-export interface View {
-  update(slug: Slug, vertex: Vertex | undefined): void;
 }
 
 /** For each slug, its new note, or undefined if the file is gone. */
@@ -28,10 +22,15 @@ export type Changes = ReadonlyMap<Slug, Note | undefined>;
 
 function mentionKeysOf(note: Note): string[] {
   const keys = note.references.map(({ name }) => mentionKey(name));
-  for (const { name } of reasonsOf(note)) keys.push(mentionKey(name));
+  for (const { name } of note.reasons) keys.push(mentionKey(name));
   for (const name of witnessNamesOf(note)) keys.push(mentionKey(name));
   for (const target of note.linkTargets) keys.push(mentionKey(tailOf(target)));
   return keys;
+}
+
+function touchEnds(vertex: Vertex, touched: Set<Vertex>): void {
+  touched.add(vertex);
+  for (const { target } of vertex.out) if (target) touched.add(target);
 }
 
 type Action = 'add' | 'delete';
@@ -79,18 +78,22 @@ export class Graph {
   private readonly uids = new LazyIndex(this.slots, new MultiMap<Slot>(), (index, slot, action) => {
     for (const uid of isConcept(slot) ? uidsOf(slot.note) : []) {
       index[action](uid, slot);
-      this.sharedUids.delete(uid);
+      if (this.sharedUids.size > 0) this.sharedUids.delete(uid);
     }
   });
   /** A template with a fixed uid gives it to thousands of notes, and each of them asks for the others. */
   private readonly sharedUids = new Map<Uid, readonly Concept[]>();
-  private readonly views = new Map<unknown, { view: View; stale: Set<Slug> }>();
+  private readonly register = { slugs: [] as Slug[], vertices: [] as (Vertex | undefined)[] };
+  /** A slug that comes back gets its id again, so that drafts do not use up new ones. */
+  private readonly formerIds = new Map<Slug, number>();
+  private readonly views = new Map<ViewKind, KeptView>();
+  private readonly resolveNode = (name: string): readonly Concept[] => this.resolve(name, 'nodes');
 
   constructor(
     readonly vocabulary: Vocabulary,
     notes: readonly Note[] = [],
   ) {
-    this.update(new Map(notes.map((note) => [note.slug, note])));
+    this.fill(notes);
   }
 
   /** Every note, in slug order. The list is live: it follows updates. */
@@ -129,6 +132,15 @@ export class Graph {
     return this.names.built.holdersOf(name);
   }
 
+  /** Whether more than one note holds a name. Far cheaper than asking who does. */
+  isContested(name: string): boolean {
+    return this.names.built.isContested(name);
+  }
+
+  isShared(uid: Uid): boolean {
+    return this.uids.built.hasSeveral(uid);
+  }
+
   /** The nodes that have a uid, as their own or as a merged one. */
   withUid(uid: Uid): readonly Concept[] {
     const holders =
@@ -143,43 +155,34 @@ export class Graph {
   }
 
   /** The graph's one instance of a view, made on first use and brought up to date on each. */
-  view<V extends View>(Kind: new (graph: Graph) => V): V {
-    let entry = this.views.get(Kind);
-    if (!entry) {
-      entry = { view: new Kind(this), stale: new Set() };
-      for (const vertex of this.notes) entry.view.update(vertex.slug, vertex);
-      this.views.set(Kind, entry);
-    }
-    for (const slug of entry.stale) entry.view.update(slug, this.slots.get(slug));
-    entry.stale.clear();
-    return entry.view as V;
+  view<V extends View>(Kind: ViewKind<V>): V {
+    const kept = this.kept(Kind);
+    kept.advance(Infinity);
+    return kept.view;
   }
 
   /** Does part of the work that `view` would do, for one that is slow to build. Returns whether any is left. */
-  advance(Kind: new (graph: Graph) => View, notes: number): boolean {
-    const entry = this.views.get(Kind) ?? {
-      view: new Kind(this),
-      stale: new Set(this.notes.map(({ slug }) => slug)),
-    };
-    this.views.set(Kind, entry);
-    let done = 0;
-    for (const slug of entry.stale) {
-      if (done++ === notes) return true;
-      entry.view.update(slug, this.slots.get(slug));
-      entry.stale.delete(slug);
-    }
-    return false;
+  advance(Kind: ViewKind, notes: number): boolean {
+    return this.kept(Kind).advance(notes);
   }
 
   /** Takes a view that is up to date with the present notes, and keeps it so from now on. */
-  adopt<V extends View>(Kind: new (graph: Graph) => V, view: V): void {
-    this.views.set(Kind, { view, stale: new Set() });
+  adopt<V extends View>(Kind: ViewKind<V>, view: V): void {
+    this.views.set(Kind, new KeptView(view, this.register, this.register.slugs.length));
+  }
+
+  /** Gives an empty graph its notes. It does what `update` would, without noting what each one affects. */
+  fill(notes: readonly Note[]): void {
+    if (this.register.slugs.length > 0)
+      return void this.update(new Map(notes.map((note) => [note.slug, note])));
+    for (const note of notes.toSorted(bySlug)) this.enter(this.newSlot(note));
+    for (const slot of this.slots.values()) this.bind(slot);
   }
 
   /** Applies changes, and returns the slugs of all notes that they may have affected. */
   update(changes: Changes): ReadonlySet<Slug> {
     const isFirst = this.slots.size === 0;
-    const touched = new Set<Slug>();
+    const touched = new Set<Vertex>();
     const names: string[] = [];
     const uids = new Set<Uid>();
     const rebind = new Set<Vertex>();
@@ -192,56 +195,61 @@ export class Graph {
       for (const note of [before, after]) if (note) for (const uid of uidsOf(note)) uids.add(uid);
     }
     for (const vertex of this.mentioning(names)) rebind.add(vertex);
-    for (const vertex of rebind) this.bind(vertex as Slot, touched);
-    for (const name of unique(names)) for (const { slug } of this.holdersOf(name)) touched.add(slug);
-    for (const uid of uids) for (const { slug } of this.uids.built.get(uid)) touched.add(slug);
-    for (const { stale } of this.views.values()) for (const slug of touched) stale.add(slug);
-    return touched;
+    for (const vertex of rebind) {
+      touchEnds(vertex, touched);
+      this.bind(vertex as Slot);
+      touchEnds(vertex, touched);
+    }
+    for (const name of unique(names)) for (const holder of this.holdersOf(name)) touched.add(holder);
+    for (const uid of uids) for (const holder of this.uids.built.get(uid)) touched.add(holder);
+    for (const kept of this.views.values()) for (const { id } of touched) kept.touch(id);
+    return new Set([...changes.keys(), ...Array.from(touched, ({ slug }) => slug)]);
   }
 
-  private replace(slug: Slug, note: Note | undefined, touched: Set<Slug>): Slot | undefined {
-    const old = this.slots.get(slug);
-    touched.add(slug);
-    if (old) {
-      this.index(old, 'delete');
-      this.setEdges(old, [], touched);
-    }
-    if (!note) {
-      this.slots.delete(slug);
-      if (old) for (const sorted of [this.sortedNotes, this.sortedConcepts]) sorted.set(old, false);
-      return undefined;
-    }
-    const slot = old ?? { slug, note, out: [], incoming: new Set() };
-    slot.note = note;
+  private kept<V extends View>(Kind: ViewKind<V>): KeptView<V> {
+    const kept = this.views.get(Kind) ?? new KeptView(new Kind(this), this.register);
+    this.views.set(Kind, kept);
+    return kept as KeptView<V>;
+  }
+
+  private newSlot(note: Note): Slot {
+    const { slug } = note;
+    const id = (this.formerIds.size > 0 ? this.formerIds.get(slug) : undefined) ?? this.register.slugs.length;
+    const slot = { id, slug, note, out: NONE, incoming: NONE };
+    this.register.slugs[id] = slug;
+    this.register.vertices[id] = slot;
     this.slots.set(slug, slot);
+    return slot;
+  }
+
+  private enter(slot: Slot): Slot {
     this.index(slot, 'add');
     this.sortedNotes.set(slot, true);
     this.sortedConcepts.set(slot, isConcept(slot));
     return slot;
   }
 
+  private replace(slug: Slug, note: Note | undefined, touched: Set<Vertex>): Slot | undefined {
+    const old = this.slots.get(slug);
+    if (!old) return note && this.enter(this.newSlot(note));
+    touchEnds(old, touched);
+    this.index(old, 'delete');
+    setEdges(old, NONE);
+    if (note) return this.enter(Object.assign(old, { note }));
+    this.slots.delete(slug);
+    this.formerIds.set(slug, old.id);
+    this.register.vertices[old.id] = undefined;
+    for (const sorted of [this.sortedNotes, this.sortedConcepts]) sorted.set(old, false);
+    return undefined;
+  }
+
   private index(slot: Slot, action: Action): void {
-    for (const index of [this.names, this.mentions, this.uids]) index.follow(slot, action);
+    this.names.follow(slot, action);
+    this.mentions.follow(slot, action);
+    this.uids.follow(slot, action);
   }
 
-  private bind(slot: Slot, touched: Set<Slug>): void {
-    touched.add(slot.slug);
-    if (isConcept(slot))
-      this.setEdges(
-        slot,
-        edgesOf(slot, (name) => this.resolve(name, 'nodes')),
-        touched,
-      );
-  }
-
-  private setEdges(slot: Slot, edges: readonly Edge[], touched: Set<Slug>): void {
-    const link = (edge: Edge, action: Action): void => {
-      if (!edge.target) return;
-      (edge.target.incoming as Set<Edge>)[action](edge);
-      touched.add(edge.target.slug);
-    };
-    for (const edge of slot.out) link(edge, 'delete');
-    for (const edge of edges) link(edge, 'add');
-    slot.out = edges;
+  private bind(slot: Slot): void {
+    if (isConcept(slot)) setEdges(slot, edgesOf(slot, this.resolveNode));
   }
 }

@@ -1,5 +1,6 @@
 import { sha256 } from '../model/hash.js';
 import type { Slug } from '../model/slug.js';
+import { unique } from '../model/values.js';
 import type { Graph, View } from './graph.js';
 import { type Concept, endOf, isConcept, type Vertex } from './vertex.js';
 
@@ -16,7 +17,7 @@ function bucketOf(slug: string): number {
 /** Covers what the node means, and nothing of how its note is written. */
 export function hashConcept({ slug, note, out }: Concept): string {
   const edges = out.map((edge) => JSON.stringify([edge.via, endOf(edge), edge.rationale]).normalize()).sort();
-  const merged = [...new Set(note.mergedUids)].sort();
+  const merged = note.mergedUids.length > 1 ? unique(note.mergedUids).sort() : note.mergedUids;
   return sha256(
     JSON.stringify([note.uid, merged, slug, note.kind, note.title, note.path]).normalize() + edges.join(''),
   );
@@ -24,36 +25,49 @@ export function hashConcept({ slug, note, out }: Concept): string {
 
 /** A tree of hashes, so that one edit costs one node, one bucket and the root. */
 export class HashTree implements View {
-  private readonly buckets = new Map<number, Map<Slug, string>>();
-  private readonly bucketHashes = Array.from({ length: BUCKETS }, () => EMPTY_BUCKET);
-  private readonly staleBuckets = new Set<number>();
-  private rootHash = '';
+  /** By vertex id. A note that is no node has the empty text, which adds nothing to its bucket. */
+  private readonly nodeHashes: string[] = [];
+  private readonly buckets = Array.from({ length: BUCKETS }, () => ({
+    ids: [] as number[],
+    hash: EMPTY_BUCKET as string | undefined,
+  }));
+  private rootHash: string | undefined;
 
-  update(slug: Slug, vertex: Vertex | undefined): void {
-    this.set(slug, vertex && isConcept(vertex) ? hashConcept(vertex) : undefined);
+  update(slug: Slug, vertex: Vertex | undefined, id: number): void {
+    this.set(slug, id, vertex && isConcept(vertex) ? hashConcept(vertex) : '');
   }
 
-  get(slug: Slug): string | undefined {
-    return this.buckets.get(bucketOf(slug.normalize()))?.get(slug);
+  get(id: number): string {
+    return this.nodeHashes[id] ?? '';
   }
 
-  set(slug: Slug, hash: string | undefined): void {
-    const index = bucketOf(slug.normalize());
-    const nodes = this.buckets.get(index) ?? new Map<Slug, string>();
-    if (nodes.get(slug) === hash) return;
-    if (hash) nodes.set(slug, hash);
-    else nodes.delete(slug);
-    this.buckets.set(index, nodes);
-    this.staleBuckets.add(index);
-    this.rootHash = '';
+  set(slug: Slug, id: number, hash: string): void {
+    const old = this.nodeHashes[id];
+    const bucket = this.buckets[bucketOf(slug.normalize())];
+    if (old === hash || !bucket) return;
+    if (old === undefined) bucket.ids.push(id);
+    this.nodeHashes[id] = hash;
+    bucket.hash = this.rootHash = undefined;
+  }
+
+  get bucketHashes(): string[] {
+    const hashOf = (ids: readonly number[]): string =>
+      sha256(
+        ids
+          .map((id) => this.get(id))
+          .sort()
+          .join(''),
+      );
+    return this.buckets.map((bucket) => (bucket.hash ??= hashOf(bucket.ids)));
+  }
+
+  /** For a tree that was just given the node hashes that these were worked out from. */
+  set bucketHashes(hashes: readonly string[]) {
+    this.buckets.forEach((bucket, i) => (bucket.hash = hashes[i]));
   }
 
   get root(): string {
-    for (const index of this.staleBuckets) {
-      this.bucketHashes[index] = sha256([...(this.buckets.get(index)?.values() ?? [])].sort().join(''));
-    }
-    this.staleBuckets.clear();
-    return (this.rootHash ||= sha256(this.bucketHashes.join('')));
+    return (this.rootHash ??= sha256(this.bucketHashes.join('')));
   }
 }
 

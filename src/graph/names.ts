@@ -60,7 +60,7 @@ export class NameIndex {
     for (const { name } of claimsOf(vertex.note)) {
       const folded = fold(name);
       this.holders.add(folded, vertex);
-      this.verdicts.delete(folded);
+      if (this.verdicts.size > 0) this.verdicts.delete(folded);
     }
   }
 
@@ -70,6 +70,10 @@ export class NameIndex {
       this.holders.delete(folded, vertex);
       this.verdicts.delete(folded);
     }
+  }
+
+  isContested(name: string): boolean {
+    return this.holders.isCrowded && this.holders.hasSeveral(fold(name));
   }
 
   /** Every note that holds the name in any way. */

@@ -1,6 +1,7 @@
 import { SortedSet } from '../model/collections.js';
 import { type Place, type Problem, problem } from '../model/problems.js';
 import { pathOfSlug, type Slug } from '../model/slug.js';
+import type { Uid } from '../model/uid.js';
 import { quote, quoteSome } from '../model/values.js';
 import { endsFault } from '../model/vocabulary.js';
 import { fieldProblems } from '../notes/check-fields.js';
@@ -24,19 +25,22 @@ function placeOf({ from, via, ref }: Edge): Place & { key: string } {
   return { key, value: ref };
 }
 
-function endsProblem(graph: Graph, edge: Edge): Problem | [] {
+function endsProblem(graph: Graph, edge: Edge): Problem | undefined {
   const relation = graph.vocabulary.relation(edge.via);
-  const fault = relation && endsFault(relation, edge.from.note.kind, edge.target?.note.kind);
+  const fault =
+    (relation?.from ?? relation?.to) &&
+    relation &&
+    endsFault(relation, edge.from.note.kind, edge.target?.note.kind);
   return fault
     ? problem('disallowed-relation-end', placeOf(edge), `${fault} Change or remove ${quote(edge.ref)}.`)
-    : [];
+    : undefined;
 }
 
-function edgeProblem(graph: Graph, edge: Edge): Problem | [] {
+function edgeProblem(graph: Graph, edge: Edge): Problem | undefined {
   const { from, via, ref, target, external } = edge;
   const isMismatch =
-    target && target.note.kind !== from.note.kind && graph.vocabulary.relation(via)?.sameKind;
-  if (external || (target && !isMismatch)) return [];
+    target && graph.vocabulary.relation(via)?.sameKind && target.note.kind !== from.note.kind;
+  if (external || (target && !isMismatch)) return undefined;
   const place = placeOf(edge);
   const { key } = place;
   if (target) {
@@ -53,45 +57,43 @@ function edgeProblem(graph: Graph, edge: Edge): Problem | [] {
   return problem('dangling-graph-reference', place, `${key} names ${quote(ref)}, which ${repair}`);
 }
 
-function duplicateProblems(graph: Graph, concept: Concept): Problem[] {
-  const { note } = concept;
-  const found: Problem[] = [];
-  for (const uid of new Set(uidsOf(note))) {
-    const holders = graph.withUid(uid);
-    if (holders.length < 2) continue;
-    const others = holders.slice(0, 4).filter((other) => other !== concept);
-    const isCopy = uid === note.uid && others.some((other) => other.note.uid === uid);
-    const repair = isCopy
+function sharedUidProblem(graph: Graph, concept: Concept, uid: Uid): Problem {
+  const holders = graph.withUid(uid);
+  const isOwn = uid === concept.note.uid;
+  const others = holders.slice(0, 4).filter((other) => other !== concept);
+  const repair =
+    isOwn && others.some((other) => other.note.uid === uid)
       ? 'repair_vault gives a copied note its own.'
       : 'A merged note is back: merge it again, or take the uid out of merged_uids.';
-    const message = `${holders.length} notes have the uid ${uid}, among them ${filesOf(others)}. ${repair}`;
-    found.push(problem('duplicate-uid', { key: uid === note.uid ? 'uid' : 'merged_uids' }, message));
-  }
-  const slug = (note.declaredSlug ?? note.slug).normalize();
+  const message = `${holders.length} notes have the uid ${uid}, among them ${filesOf(others)}. ${repair}`;
+  return problem('duplicate-uid', { key: isOwn ? 'uid' : 'merged_uids' }, message);
+}
+
+function sharedSlugProblem(graph: Graph, concept: Concept): Problem | undefined {
+  const claimed = ({ note }: Vertex): string => note.declaredSlug ?? note.slug;
+  if (!graph.isContested(claimed(concept))) return undefined;
+  const slug = claimed(concept).normalize();
   const rivals = graph
     .holdersOf(slug)
-    .filter(
-      (other) =>
-        other !== concept && isConcept(other) && (other.note.declaredSlug ?? other.slug).normalize() === slug,
-    )
+    .filter((other) => other !== concept && isConcept(other) && claimed(other).normalize() === slug)
     .sort(bySlug);
-  if (rivals.length > 0) {
-    const message = `The slug ${quote(slug)} is also claimed by ${filesOf(rivals)}. Give each note its own.`;
-    found.push(problem('duplicate-slug', { key: 'slug' }, message));
-  }
-  return found;
+  if (rivals.length === 0) return undefined;
+  const message = `The slug ${quote(slug)} is also claimed by ${filesOf(rivals)}. Give each note its own.`;
+  return problem('duplicate-slug', { key: 'slug' }, message);
 }
 
 /** The problems that bear on the graph. Prose has no part in them. */
 export function graphProblems(graph: Graph, vertex: Vertex): Problem[] {
   const found = fieldProblems(vertex.note);
   if (!isConcept(vertex)) return found;
-  return [
-    ...found,
-    ...duplicateProblems(graph, vertex),
-    ...vertex.out.flatMap((edge) => edgeProblem(graph, edge)),
-    ...vertex.out.flatMap((edge) => endsProblem(graph, edge)),
-  ];
+  const add = (each: Problem | undefined): unknown => each && found.push(each);
+  uidsOf(vertex.note).forEach((uid, i, uids) => {
+    if (graph.isShared(uid) && uids.indexOf(uid) === i) add(sharedUidProblem(graph, vertex, uid));
+  });
+  add(sharedSlugProblem(graph, vertex));
+  for (const edge of vertex.out) add(edgeProblem(graph, edge));
+  for (const edge of vertex.out) add(endsProblem(graph, edge));
+  return found;
 }
 
 /** Plain notes are not checked: a link to a note yet to be written is normal in a journal. */
@@ -128,7 +130,7 @@ export interface NoteProblems {
   readonly problems: readonly Problem[];
 }
 
-class ProblemList implements View {
+export class ProblemList implements View {
   readonly rows = new SortedSet<Pick<NoteProblems, 'slug'>>(({ slug }) => slug);
 
   constructor(private readonly graph: Graph) {}

@@ -4,12 +4,14 @@ import type { Note } from '../notes/note.js';
 
 /** A note's place in the graph. It is the same object for as long as the file exists. */
 export interface Vertex {
+  /** Small, and for this slug alone in this graph. An array by id is much quicker to fill than a map by slug. */
+  readonly id: number;
   readonly slug: Slug;
   readonly note: Note;
   /** In the note's own order. Only nodes have edges. */
   readonly out: readonly Edge[];
   /** In no order: sort before showing. */
-  readonly incoming: ReadonlySet<Edge>;
+  readonly incoming: readonly Edge[];
 }
 
 /** A node of the graph: a note that has a kind. */

@@ -13,7 +13,7 @@ import { retargetLinks } from '../notes/edit/body.js';
 import { setFields } from '../notes/edit/fields.js';
 import { canonicalizeList, editList, sortedLike } from '../notes/edit/lists.js';
 import { renameReason } from '../notes/edit/reasons.js';
-import { type Note, reasonsOf } from '../notes/note.js';
+import type { Note } from '../notes/note.js';
 import { putNote } from '../plans/change-notes.js';
 import { addConcept } from '../plans/concepts.js';
 import type { Draft } from '../plans/draft.js';
@@ -48,7 +48,7 @@ function withTarget(note: Note, { name, key = '', link }: Site, slug: string): N
     );
     return sortedLike(items, mended);
   });
-  const reason = reasonsOf(listed).find((each) => each.name === name);
+  const reason = listed.reasons.find((each) => each.name === name);
   const isStillNamed = listed.references.some((each) => each.name === name);
   return reason && !isStillNamed ? renameReason(listed, reason.key, slug) : listed;
 }

@@ -22,7 +22,7 @@ function cardOf(vertex: Vertex): string {
     note.kind && escapeMarkdown(note.kind),
     domain && `in ${codeSpan(domain)}`,
     note.path && `owns ${codeSpan(note.path)}`,
-    note.kind && plural(incoming.size, 'incoming relation'),
+    note.kind && plural(incoming.length, 'incoming relation'),
   ];
   const summary = typeof description === 'string' ? description : firstParagraph(note);
   return [

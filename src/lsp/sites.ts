@@ -10,7 +10,7 @@ import { canonicalKey } from '../notes/frontmatter.js';
 import { type Link, linksOf } from '../notes/links.js';
 import { spanOfPlace } from '../notes/locate.js';
 import { perNote } from '../notes/markdown.js';
-import { type Note, reasonsOf } from '../notes/note.js';
+import type { Note } from '../notes/note.js';
 import { endOfLine, type Span } from '../notes/text.js';
 import { touches } from './positions.js';
 
@@ -56,7 +56,7 @@ export const sitesOf = perNote((note: Note): readonly Site[] => {
   const witnesses = note.kind === 'project' ? competencyOf(note).slugGroups : [];
   return [
     ...relations.flatMap(([key, references]) => sitesUnder(note, key, namesIn(references))),
-    ...sitesUnder(note, 'relation_notes', namesIn(reasonsOf(note))),
+    ...sitesUnder(note, 'relation_notes', namesIn(note.reasons)),
     ...witnesses.flatMap(({ tokens }) => tokens.filter(isSlugToken)),
     ...linksOf(note).map((link) => ({ name: link.target, link, start: link.start, end: link.end })),
   ].sort((a, b) => a.start - b.start);

@@ -9,8 +9,6 @@ import type { Graph } from '../graph/graph.js';
 import { rulesOf } from '../graph/rules.js';
 import { findNote } from '../graph/lookup.js';
 import { pageOf } from '../tools/budget.js';
-import { featureMap } from '../tools/maps/query-feature-map.js';
-import { summaryOf } from '../tools/read/compile-ontology.js';
 import type { Vault } from '../vault/vault.js';
 
 export const GRAPH_URI = 'ontovault://graph';
@@ -28,12 +26,18 @@ interface FixedResource {
 }
 
 const FIXED: readonly FixedResource[] = [
-  { uri: GRAPH_URI, name: 'graph', description: "The graph's hash and counts", read: summaryOf },
+  {
+    uri: GRAPH_URI,
+    name: 'graph',
+    description: "The graph's hash and counts",
+    read: async (graph) => (await import('../tools/read/compile-ontology.js')).summaryOf(graph),
+  },
   {
     uri: 'ontovault://features',
     name: 'features',
     description: "The feature index: each capability's surface in the code",
-    read: (_, vault) => featureMap({ offset: 0 }, { vault }),
+    read: async (_, vault) =>
+      (await import('../tools/maps/query-feature-map.js')).featureMap({ offset: 0 }, { vault }),
   },
   {
     uri: 'ontovault://schema',

@@ -6,8 +6,8 @@ import {
 } from '@modelcontextprotocol/server';
 import { isRecord, shorten } from '../model/values.js';
 import { PRODUCT } from '../model/version.js';
-import { callTool, toolsFor, type ToolSet } from '../tools/call.js';
-import { listingOf } from '../tools/listing.js';
+import { callTool, toolsFor } from '../tools/call.js';
+import { type ToolSet, withVocabulary } from '../tools/offers.js';
 import type { Deps } from '../tools/tool.js';
 import type { Vault } from '../vault/vault.js';
 import { notifyOfChanges } from './notifications.js';
@@ -63,7 +63,7 @@ export function createServer(vault: Vault, era: 'legacy' | 'modern', toolSet: To
       // A client that gets no list gives up on the server. Its next call reports the fault.
     }
     const { vocabulary } = vault.roots.config;
-    return { tools: tools.map((tool) => listingOf(tool, vocabulary)) as ListToolsResult['tools'] };
+    return { tools: withVocabulary(tools, vocabulary) as ListToolsResult['tools'] };
   });
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const deps = {

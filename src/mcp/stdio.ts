@@ -1,7 +1,6 @@
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { messageOf } from '../model/errors.js';
 import { LIMITS } from '../model/limits.js';
-import type { ToolSet } from '../tools/call.js';
+import type { ToolSet } from '../tools/offers.js';
 import type { Vault } from '../vault/vault.js';
 import { createServer } from './server.js';
 
@@ -15,10 +14,9 @@ export function serveOverStdio(vault: Vault, toolSet: ToolSet, warn: (message: s
   const transport = new StdioServerTransport(process.stdin, process.stdout, {
     maxBufferSize: LARGEST_MESSAGE_BYTES,
   });
-  const load = (): void => void vault.read().catch((error: unknown) => warn(messageOf(error)));
   serveStdio(
     ({ era }) => {
-      setTimeout(load, LOAD_DELAY_MS).unref();
+      setTimeout(() => vault.preload(), LOAD_DELAY_MS).unref();
       return createServer(vault, era, toolSet);
     },
     { transport, onerror: (error) => warn(error.message) },

@@ -1,18 +1,35 @@
 /** A set of objects under each key. Most keys hold one, and a Set for each would double the memory of an index. */
 export class MultiMap<V extends object> {
   private readonly entries = new Map<string, V | Set<V>>();
+  /** How many keys hold a Set. */
+  private sets = 0;
 
   add(key: string, value: V): void {
     const present = this.entries.get(key);
     if (present === undefined) this.entries.set(key, value);
     else if (present instanceof Set) present.add(value);
-    else if (present !== value) this.entries.set(key, new Set([present, value]));
+    else if (present !== value) {
+      this.entries.set(key, new Set([present, value]));
+      this.sets++;
+    }
   }
 
   delete(key: string, value: V): void {
     const present = this.entries.get(key);
-    const emptied = present instanceof Set ? present.delete(value) && present.size === 0 : present === value;
-    if (emptied) this.entries.delete(key);
+    if (present === value) this.entries.delete(key);
+    else if (present instanceof Set && present.delete(value) && present.size === 1) {
+      for (const last of present) this.entries.set(key, last);
+      this.sets--;
+    }
+  }
+
+  /** Whether any key has more than one object. */
+  get isCrowded(): boolean {
+    return this.sets > 0;
+  }
+
+  hasSeveral(key: string): boolean {
+    return this.isCrowded && this.entries.get(key) instanceof Set;
   }
 
   /** In no order that a caller may rely on. */

@@ -11,9 +11,11 @@ export function isHiddenName(name: string): boolean {
   return name.startsWith('.') || name === 'node_modules';
 }
 
+const HAS_HIDDEN_NAME = /(?:^|\/)(?:\.|node_modules(?:\/|$))/;
+
 /** The slug of a vault-relative path, if a note can live there. */
 export function slugOfPath(path: string): Slug | undefined {
-  if (!path.endsWith(EXTENSION) || path.split('/').some(isHiddenName)) return undefined;
+  if (!path.endsWith(EXTENSION) || HAS_HIDDEN_NAME.test(path)) return undefined;
   return withoutExtension(path) as Slug;
 }
 

@@ -18,6 +18,13 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
+export const NONE: readonly never[] = [];
+
+/** For a list that each note keeps. One that grew by `push` has room for 17 items, and most hold one or two. */
+export function trimmed<T>(list: readonly T[]): readonly T[] {
+  return list.length === 0 ? NONE : list.slice();
+}
+
 export function unique<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
 }

@@ -4,7 +4,7 @@ import { LIMITS } from '../model/limits.js';
 import { type Problem, problem, START_OF_FILE } from '../model/problems.js';
 import { type Slug, tailOf } from '../model/slug.js';
 import { parseUid, type Uid } from '../model/uid.js';
-import { type Fields, isRecord } from '../model/values.js';
+import { type Fields, isRecord, NONE, trimmed } from '../model/values.js';
 import type { Vocabulary } from '../model/vocabulary.js';
 import { readFrontmatter } from './frontmatter.js';
 import { candidateLinks } from './links.js';
@@ -21,15 +21,21 @@ export interface Reference {
   readonly name: string;
 }
 
+/** One entry of `relation_notes`: the reason for a target, under the key that the note gives it. */
+export interface Reason {
+  readonly key: string;
+  readonly name: string;
+  readonly reason: string;
+}
+
 /** One Markdown file, read. It never changes: an edit gives a new one. */
-export interface Note {
+export class Note {
   readonly slug: Slug;
   /** The whole file, byte order mark included. */
   readonly text: string;
   readonly mtime: number;
   readonly vocabulary: Vocabulary;
 
-  readonly fields: Fields;
   readonly yaml?: Span;
   readonly bodyStart: number;
   /** Frontmatter values that are not valid YAML, and were read as they were typed. */
@@ -47,17 +53,54 @@ export interface Note {
   readonly aliases: readonly string[];
   readonly formerSlugs: readonly string[];
   readonly references: readonly Reference[];
+  readonly reasons: readonly Reason[];
   /** What the note may link to. `linksOf` says what it really links to. */
   readonly linkTargets: readonly string[];
 
   /** What went wrong while reading. An error here is a fault, and a note with a fault is never written. */
   readonly readProblem?: Problem;
+
+  #fields: Fields | undefined;
+
+  constructor(origin: Origin, text: string, facts: Facts, fields?: Fields) {
+    this.slug = origin.slug;
+    this.text = text;
+    this.mtime = origin.mtime;
+    this.vocabulary = origin.vocabulary;
+    this.yaml = facts.yaml;
+    this.bodyStart = facts.bodyStart;
+    this.typed = facts.typed;
+    this.kind = facts.kind;
+    this.uid = facts.uid;
+    this.mergedUids = facts.mergedUids;
+    this.title = facts.title;
+    this.path = facts.path;
+    this.declaredSlug = facts.declaredSlug;
+    this.aliases = facts.aliases;
+    this.formerSlugs = facts.formerSlugs;
+    this.references = facts.references;
+    this.reasons = facts.reasons;
+    this.linkTargets = facts.linkTargets;
+    this.readProblem = facts.readProblem;
+    this.#fields = fields;
+  }
+
+  /** A note from the cache reads its frontmatter again when first asked. The graph needs only the facts above. */
+  get fields(): Fields {
+    return (this.#fields ??= readFrontmatter(this.text, this.vocabulary).fields);
+  }
+
+  /** The same reading, of a file that was touched or whose name is spelt in another Unicode form. */
+  at({ slug = this.slug, mtime = this.mtime }: Partial<Origin>): Note {
+    return new Note({ slug, mtime, vocabulary: this.vocabulary }, this.text, this, this.#fields);
+  }
 }
 
 /** What a note is besides its text. */
 export type Origin = Pick<Note, 'slug' | 'mtime' | 'vocabulary'>;
 
-const NONE: readonly never[] = [];
+/** What it takes a parser to find in a note's text. */
+export type Facts = Omit<Note, keyof Origin | 'text' | 'fields' | 'at'>;
 
 function textField(value: unknown): string | undefined {
   return typeof value === 'string' ? value.trim() || undefined : undefined;
@@ -67,13 +110,13 @@ function listField(value: unknown): readonly string[] {
   return value === undefined ? NONE : namesOf(value);
 }
 
-function referencesIn(fields: Fields, vocabulary: Vocabulary): Reference[] {
+function referencesIn(fields: Fields, vocabulary: Vocabulary): readonly Reference[] {
   const references: Reference[] = [];
   for (const key in fields) {
     const via = vocabulary.relation(key)?.key;
     if (via) for (const name of namesOf(fields[key])) references.push({ via, key, name });
   }
-  return references;
+  return trimmed(references);
 }
 
 /** Markers that stand wholly inside one code block are an example, not a conflict. */
@@ -92,30 +135,20 @@ function conflictIn(text: string, bodyStart: number): Problem | undefined {
   return undefined;
 }
 
-/** Never throws: what cannot be read is left out, and named in `readProblem`. */
-export function parseNote(text: string, origin: Origin): Note {
-  const { vocabulary } = origin;
-  const { fields, yaml, bodyStart, typed, problem: found } = readFrontmatter(text, vocabulary);
-  const linkTargets = candidateLinks({ text, yaml, bodyStart, vocabulary }).map((link) => link.target);
-  const readProblem = conflictIn(text, bodyStart) ?? found;
-  return assembleNote({ text, fields, yaml, bodyStart, typed, linkTargets, readProblem }, origin);
+function reasonsIn({ relation_notes: notes }: Fields): readonly Reason[] {
+  if (!isRecord(notes)) return NONE;
+  return Object.entries(notes).flatMap(([key, value]) => {
+    const [name, reason] = [nameOf(key), textField(value)];
+    return name && reason ? { key, name, reason } : [];
+  });
 }
 
-/** The part of a note that takes a parser to find. */
-export type Reading = Pick<
-  Note,
-  'text' | 'fields' | 'yaml' | 'bodyStart' | 'typed' | 'linkTargets' | 'readProblem'
->;
-
-export function assembleNote(reading: Reading, { slug, mtime, vocabulary }: Origin): Note {
-  const { text, fields, yaml, bodyStart, typed, linkTargets, readProblem } = reading;
+/** Never throws: what cannot be read is left out, and named in `readProblem`. A `fault` of the file comes first there. */
+export function parseNote(text: string, origin: Origin, fault?: Problem): Note {
+  const { slug, vocabulary } = origin;
+  const { fields, yaml, bodyStart, typed, problem: found } = readFrontmatter(text, vocabulary);
   const mergedUids = listField(fields.merged_uids);
-  return {
-    slug,
-    text,
-    mtime,
-    vocabulary,
-    fields,
+  const facts: Facts = {
     yaml,
     bodyStart,
     typed,
@@ -128,22 +161,24 @@ export function assembleNote(reading: Reading, { slug, mtime, vocabulary }: Orig
     aliases: listField(fields.aliases),
     formerSlugs: listField(fields.former_slugs),
     references: referencesIn(fields, vocabulary),
-    linkTargets,
-    readProblem,
+    reasons: reasonsIn(fields),
+    linkTargets: candidateLinks({ text, yaml, bodyStart, vocabulary }).map((link) => link.target),
+    readProblem: fault ?? conflictIn(text, bodyStart) ?? found,
   };
+  return new Note(origin, text, facts, fields);
 }
 
 export function decodeNote(bytes: Buffer, origin: Origin): Note {
-  const note = parseNote(bytes.toString(), origin);
-  if (isUtf8(bytes) && !bytes.includes(0)) return note;
-  const offset = note.text.search(/\uFFFD|\0/); // oxlint-disable-line no-control-regex
+  const text = bytes.toString();
+  if (isUtf8(bytes) && !bytes.includes(0)) return parseNote(text, origin);
+  const offset = text.search(/\uFFFD|\0/); // oxlint-disable-line no-control-regex
   const message = 'The file is not UTF-8 text, or holds a NUL byte. Save it again with the UTF-8 encoding.';
-  return { ...note, readProblem: problem('invalid-encoding', { offset }, message) };
+  return parseNote(text, origin, problem('invalid-encoding', { offset }, message));
 }
 
 /** Stands for a file whose text is not loaded. */
 export function unreadNote(origin: Origin, readProblem: Problem): Note {
-  return { ...parseNote('', origin), readProblem };
+  return parseNote('', origin, readProblem);
 }
 
 export const TOO_LARGE = problem(
@@ -158,16 +193,6 @@ export function faultOf(note: Note): Problem | undefined {
 
 /** Names the note's content: equal revisions mean equal bytes. */
 export const revisionOf = perNote((note: Note) => sha256(note.text).slice(0, 16));
-
-/** `relation_notes`: the reason for each target, under the key that the note gives it. */
-export function reasonsOf(note: Note): { key: string; name: string; reason: string }[] {
-  const notes = note.fields.relation_notes;
-  if (!isRecord(notes)) return [];
-  return Object.entries(notes).flatMap(([key, value]) => {
-    const [name, reason] = [nameOf(key), textField(value)];
-    return name && reason ? { key, name, reason } : [];
-  });
-}
 
 export function uidsOf(note: Note): readonly Uid[] {
   return note.uid ? [note.uid, ...note.mergedUids] : note.mergedUids;

@@ -8,7 +8,7 @@ import { editList, type Listed, sortedLike } from '../notes/edit/lists.js';
 import { removeReason, renameReason } from '../notes/edit/reasons.js';
 import { renameWitnesses } from '../notes/edit/witnesses.js';
 import { linksOf } from '../notes/links.js';
-import { faultOf, type Note, reasonsOf } from '../notes/note.js';
+import { faultOf, type Note } from '../notes/note.js';
 import type { Draft } from './draft.js';
 import {
   bind,
@@ -57,7 +57,7 @@ function respellRelations(context: Respelling, original: Note): Note {
 }
 
 function respellReasons(context: Respelling, original: Note): Note {
-  const reasons = reasonsOf(original);
+  const reasons = original.reasons;
   let note = original;
   for (const { key, name } of reasons) {
     const next = respell(context, note.slug, relation(name));

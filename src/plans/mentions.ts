@@ -8,7 +8,7 @@ import { isDotted, type LinkEnd, pathFrom, resolveLink } from '../graph/links.js
 import { stepOf } from '../graph/names.js';
 import { witnessNamesOf } from '../notes/competency.js';
 import { linksOf } from '../notes/links.js';
-import { type Note, reasonsOf } from '../notes/note.js';
+import type { Note } from '../notes/note.js';
 
 /** A name in a note: a relation value, `relation_notes` key or slug in a competency answer, or a link's target. */
 export interface Mention {
@@ -53,10 +53,7 @@ export function bind(graph: Graph, at: Slug, mention: Mention): Binding | undefi
 }
 
 export function mentionsOf(note: Note): Mention[] {
-  const names = [
-    ...[...note.references, ...reasonsOf(note)].map(({ name }) => name),
-    ...witnessNamesOf(note),
-  ];
+  const names = [...[...note.references, ...note.reasons].map(({ name }) => name), ...witnessNamesOf(note)];
   return [...names.map((target): Mention => ({ form: 'relation', target })), ...linksOf(note)];
 }
 

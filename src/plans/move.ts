@@ -34,7 +34,7 @@ export function withFormerSlugs(note: Note, slugs: readonly (string | undefined)
 
 /** Moves a note, which may have been edited first, and has every mention of it follow. */
 export function moveNote(draft: Draft, note: Note, slug: Slug, replaced?: Vertex): void {
-  let moved = parseNote(note.text, { ...note, slug });
+  let moved = parseNote(note.text, note.at({ slug }));
   // In a plain note, a `slug:` that is not its path is the address of a published page.
   const declared = note.kind !== undefined || note.declaredSlug === note.slug ? note.declaredSlug : undefined;
   // A note without frontmatter is not given any.
@@ -107,11 +107,11 @@ function carryRelations(draft: Draft, into: Concept, edges: readonly Edge[]): Ed
 }
 
 /** The source's prose under a heading of its own, in place of its top heading. */
-function carriedProse(source: Note): string {
+function carriedProse(source: Note, title: string): string {
   const prose = bodyOf(source).replace(/^# +(.*)[\r\n]*/, (line, heading: string) =>
-    heading.trim() === source.title ? '' : `#${line}`,
+    heading.trim() === title ? '' : `#${line}`,
   );
-  return prose.trim() === '' ? '' : `## Merged from ${escapeMarkdown(source.title)}\n\n${prose}`;
+  return prose.trim() === '' ? '' : `## Merged from ${escapeMarkdown(title)}\n\n${prose}`;
 }
 
 /** The footnote and link labels that both notes define, in different words. */
@@ -160,7 +160,7 @@ export function mergeConcepts(
   if (carry.includes('body')) {
     const relocated = respellLinks(
       { graph, bindings, moves, isFoundByName: draft.isFoundByName },
-      parseNote(source.text, { ...source, slug: into.slug }),
+      parseNote(source.text, source.at({ slug: into.slug })),
     );
     const clashes = clashingLabels(relocated, into.note);
     if (clashes.length > 0) {
@@ -168,7 +168,7 @@ export function mergeConcepts(
         `Both notes define ${quoteSome(clashes)}, so the carried text now leads to the survivor's. Rename those labels.`,
       );
     }
-    putNote(draft, appendText(into.note, carriedProse({ ...relocated, title: source.title })));
+    putNote(draft, appendText(into.note, carriedProse(relocated, source.title)));
   }
   return {
     relations,

@@ -9,7 +9,7 @@ import { requireWritable } from '../notes/edit/checked.js';
 import { addNames, removeNames, setNames } from '../notes/edit/lists.js';
 import { addReasons, removeReason, renameReason, setReason } from '../notes/edit/reasons.js';
 import { nameOf } from '../notes/names.js';
-import { type Note, reasonsOf } from '../notes/note.js';
+import type { Note } from '../notes/note.js';
 import { putNote } from './change-notes.js';
 import { keyFor } from './concepts.js';
 import { requireAllowedEnds } from './conformance.js';
@@ -42,13 +42,13 @@ export function requireEnd(graph: Graph, from: Concept, name: string, subject: s
 }
 
 function reasonKeyOf(graph: Graph, note: Note, end: End): string | undefined {
-  return reasonsOf(note).find(({ name }) => standsFor(graph, name, end))?.key;
+  return note.reasons.find(({ name }) => standsFor(graph, name, end))?.key;
 }
 
 /** Each reason goes under the key that the note already has for its end, if there is one. */
 export function withReasons(graph: Graph, note: Note, reasons: readonly (readonly [End, string])[]): Note {
   const keys = new Map<End | undefined, string>();
-  for (const { key, name } of reasonsOf(note).reverse()) {
+  for (const { key, name } of note.reasons.toReversed()) {
     const matches = graph.resolve(name, 'nodes');
     keys.set(matches.length === 1 ? matches[0] : name, key);
   }
@@ -103,7 +103,7 @@ export function addRelation(draft: Draft, { from, relation, to, why }: Relation)
 
 /** The note without its reason for `end`. */
 function withoutReason(graph: Graph, note: Note, end: End): Note {
-  const keys = reasonsOf(note).filter(({ name }) => standsFor(graph, name, end));
+  const keys = note.reasons.filter(({ name }) => standsFor(graph, name, end));
   return keys.reduce((edited, { key }) => removeReason(edited, key), note);
 }
 

@@ -1,43 +1,33 @@
-// A tool as clients see it.
+// A tool as clients see it. The build works this out for every tool, so that a server lists them without loading one.
 import { z } from 'zod';
-import { typeOf, type Vocabulary } from '../model/vocabulary.js';
-import type { Annotations, Tool } from './tool.js';
-
-export type JsonSchema = z.core.JSONSchema.BaseSchema;
-
-export interface Listing {
-  readonly name: string;
-  readonly description: string;
-  readonly inputSchema: JsonSchema & { type: 'object' };
-  readonly annotations: Annotations;
-}
+import type { Vocabulary } from '../model/vocabulary.js';
+import { type JsonSchema, type Listing, withVocabulary } from './offers.js';
+import type { Tool } from './tool.js';
 
 /** Drops what costs a model context and tells it nothing. The server still checks it. */
-function trim(schema: JsonSchema, enums: Record<string, string[]>): void {
-  if (typeof schema.vocabulary === 'string') schema.enum = enums[schema.vocabulary];
+function trim(schema: JsonSchema): void {
   if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
   if (schema.pattern === '\\S') delete schema.pattern;
   if (schema.maxLength === 1000) delete schema.maxLength;
   if (schema.default === false || schema.default === 0) delete schema.default;
-  delete schema.vocabulary;
   delete schema.propertyNames;
 }
 
-export function jsonSchemaOf(input: z.ZodObject, vocabulary: Vocabulary): Listing['inputSchema'] {
-  const enums = {
-    kinds: vocabulary.kindNames,
-    writableKinds: vocabulary.writableKindNames,
-    relations: vocabulary.relations.map(typeOf),
-    relationNames: vocabulary.relationNames,
-  };
-  const schema = z.toJSONSchema(input, {
-    io: 'input',
-    override: ({ jsonSchema }) => trim(jsonSchema, enums),
-  });
+function openSchemaOf(input: z.ZodObject): Listing['inputSchema'] {
+  const schema = z.toJSONSchema(input, { io: 'input', override: ({ jsonSchema }) => trim(jsonSchema) });
   delete schema.$schema;
   return { ...schema, type: 'object' };
 }
 
-export function listingOf({ name, description, input, annotations }: Tool, vocabulary: Vocabulary): Listing {
-  return { name, description, inputSchema: jsonSchemaOf(input, vocabulary), annotations };
+/** With the choices that depend on a vault's vocabulary left open. */
+export function openListingOf({ name, description, input, annotations }: Tool): Listing {
+  return { name, description, inputSchema: openSchemaOf(input), annotations };
+}
+
+export function jsonSchemaOf(input: z.ZodObject, vocabulary: Vocabulary): Listing['inputSchema'] {
+  return withVocabulary(openSchemaOf(input), vocabulary);
+}
+
+export function listingOf(tool: Tool, vocabulary: Vocabulary): Listing {
+  return withVocabulary(openListingOf(tool), vocabulary);
 }

@@ -9,7 +9,7 @@ export interface Deps {
   /** Who is calling, for `created_by` and the activity log. */
   readonly agent: string;
   /** The tools on offer to this caller. */
-  readonly tools: readonly Tool[];
+  readonly tools: readonly Pick<Tool, 'name'>[];
   readonly signal?: AbortSignal;
   readonly progress?: (done: number, total: number, message?: string) => void;
 }

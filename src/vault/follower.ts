@@ -1,16 +1,17 @@
-// Keeps a graph in step with a folder. Whoever calls `catchUp` holds the vault's lock.
+// Keeps a graph in step with a folder. Whoever calls `catchUp` or `refresh` holds the vault's lock.
 import { resolve } from 'node:path';
 import { type Slug, slugOfPath } from '../model/slug.js';
-import { digestsOf, restoreDigests } from '../graph/digest.js';
+import { DIGEST_VIEWS, digestOf } from '../graph/digest.js';
 import { type Changes, Graph } from '../graph/graph.js';
 import { type Note, parseNote } from '../notes/note.js';
 import type { Plan } from '../plans/plan.js';
 import { realDisk } from './disk.js';
 import { Mirror, type Skipped } from './mirror.js';
-import { type CachedNote, loadNoteCache, saveNoteCache } from './note-cache.js';
+import { UNSETTLED } from './note-file.js';
 import { holds } from './preflight.js';
 import { isNotePath } from './record.js';
 import type { Roots } from './roots.js';
+import { prepare } from './turns.js';
 import { eventsAreReliable, Watcher } from './watcher.js';
 
 export interface VaultEvent {
@@ -88,9 +89,14 @@ export class Follower {
     for (const { path } of plan) if (isNotePath(path)) this.doubted.add(path);
   }
 
-  catchUp(): void {
-    if (this.hasNewVocabulary) this.reload();
-    if (!this.isLoaded) this.restore(loadNoteCache(this.roots));
+  /** Loads the vault if that is still to do, or was done under another vocabulary. Otherwise it does not wait. */
+  async catchUp(): Promise<void> {
+    if (this.isLoaded && !this.hasNewVocabulary) return this.refresh();
+    while (!this.isLoaded || this.hasNewVocabulary) await this.load();
+  }
+
+  /** Reads what has changed in a vault that is loaded. */
+  refresh(): void {
     const news = this.watcher?.take();
     const paths = new Set([...this.doubted, ...(news?.paths ?? [])]);
     this.mirror.distrust(paths);
@@ -122,51 +128,47 @@ export class Follower {
     await this.saving;
   }
 
-  /** Which keys are relations depends on the vocabulary, so every note is read again, into a new graph. */
-  private reload(): void {
-    const graph = new Graph(this.roots.config.vocabulary);
-    const mirror = new Mirror(this.roots.vault, graph);
-    const former = this.graph.notes.map(({ slug }) => [slug, undefined] as const);
-    const changes = new Map([...former, ...mirror.sweep()]);
-    [this.graph, this.mirror] = [graph, mirror];
-    this.publish(changes, true);
+  /** Which keys are relations depends on the vocabulary, so a new one means a new graph. */
+  private async load(): Promise<void> {
+    const doubted = [...this.doubted, ...(this.watcher?.take().paths ?? [])];
+    const { loadVault } = await import('./load.js');
+    const { graph, mirror, readCount } = await loadVault(this.roots, doubted);
+    this.changesSinceCache = readCount;
+    // The cache will need these. Worked out now, they do not compete with the watcher's start.
+    if (this.isCacheDue(graph)) await prepare(graph, DIGEST_VIEWS);
+    const [former, isNews] = [this.graph, this.isLoaded];
+    [this.graph, this.mirror, this.isLoaded] = [graph, mirror, true];
+    this.doubted.clear();
+    this.watcher?.follow(mirror.folders);
+    this.cacheSoon();
+    if (!isNews) return;
+    const affected = new Set([...former.notes, ...graph.notes].map(({ slug }) => slug));
+    this.tell({ graph, changed: [...affected], affected, listChanged: true, vocabularyChanged: true });
   }
 
-  /** The cached notes are only a starting point: the sweep that follows corrects them like any others. */
-  private restore(cached: readonly CachedNote[]): void {
-    if (cached.length === 0 || this.graph.notes.length > 0) return;
-    this.graph.update(new Map(cached.map(({ note }) => [note.slug, note])));
-    restoreDigests(
-      this.graph,
-      cached.map(({ digest }) => digest),
-    );
-    for (const { note, stamp } of cached) this.mirror.stamps.set(note.slug, stamp);
-  }
-
-  private publish(changes: Changes, vocabularyChanged = false): void {
-    const isNews = vocabularyChanged || (this.isLoaded && changes.size > 0);
+  private publish(changes: Changes): void {
+    if (changes.size === 0) return;
+    const { graph } = this;
     const listed = (note: Note | undefined): string | undefined => note?.kind && note.title;
-    const listChanged =
-      isNews && [...changes].some(([slug, note]) => listed(note) !== listed(this.graph.get(slug)?.note));
-    const affected = this.graph.update(changes);
-    this.isLoaded = true;
-    this.cacheSoon(changes.size);
-    if (isNews)
-      for (const listener of this.listeners)
-        listener({
-          graph: this.graph,
-          changed: [...changes.keys()],
-          affected,
-          listChanged,
-          vocabularyChanged,
-        });
+    const listChanged = [...changes].some(([slug, note]) => listed(note) !== listed(graph.get(slug)?.note));
+    const affected = graph.update(changes);
+    this.changesSinceCache += changes.size;
+    this.cacheSoon();
+    this.tell({ graph, changed: [...changes.keys()], affected, listChanged, vocabularyChanged: false });
+  }
+
+  private tell(event: VaultEvent): void {
+    for (const listener of this.listeners) listener(event);
+  }
+
+  private isCacheDue({ notes }: Graph): boolean {
+    const threshold = Math.max(CACHE_AFTER.notes, CACHE_AFTER.share * notes.length);
+    return this.options.writesCache && this.changesSinceCache >= threshold;
   }
 
   /** A single command ends before a timer would fire, so for it the timer keeps the process alive. */
-  private cacheSoon(changed: number): void {
-    this.changesSinceCache += changed;
-    const threshold = Math.max(CACHE_AFTER.notes, CACHE_AFTER.share * this.graph.notes.length);
-    if (!this.options.writesCache || this.cacheTimer || this.changesSinceCache < threshold) return;
+  private cacheSoon(): void {
+    if (this.cacheTimer || !this.isCacheDue(this.graph)) return;
     this.cacheTimer = this.watcher
       ? setTimeout(() => this.saveCache(), CACHE_DELAY_MS).unref()
       : setTimeout(() => this.saveCache());
@@ -179,12 +181,12 @@ export class Follower {
     if (this.doubted.size > 0 || this.hasNewVocabulary) return;
     const { roots } = this;
     this.changesSinceCache = 0;
-    const digests = digestsOf(this.graph);
-    const notes = this.graph.notes.flatMap(({ slug, note }, i) => {
-      const digest = digests[i];
-      return digest ? { note, digest, stamp: this.mirror.stamps.get(slug) } : [];
-    });
+    const notes = this.graph.notes.map(({ note }) => note);
+    const stamps = notes.map(({ slug }) => this.mirror.stamps.get(slug) ?? UNSETTLED);
+    const cache = { notes, stamps, digest: digestOf(this.graph) };
     // A vault that cannot be written to still works, only without a cache.
-    this.saving = this.saving.then(() => saveNoteCache(roots, notes)).catch(() => undefined);
+    this.saving = this.saving
+      .then(async () => (await import('./note-cache.js')).saveNoteCache(roots, cache))
+      .catch(() => undefined);
   }
 }

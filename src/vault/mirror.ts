@@ -1,23 +1,12 @@
 // Reads the vault's files, and says how they differ from the notes that the graph holds.
-import {
-  closeSync,
-  constants,
-  type Dirent,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readSync,
-  type Stats,
-} from 'node:fs';
-import { LIMITS } from '../model/limits.js';
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { messageOf, systemCode } from '../model/errors.js';
 import { problem, START_OF_FILE } from '../model/problems.js';
 import { isHiddenName, pathOfSlug, type Slug, slugOfPath } from '../model/slug.js';
 import type { Graph } from '../graph/graph.js';
-import { decodeNote, faultOf, type Note, TOO_LARGE, unreadNote } from '../notes/note.js';
+import { decodeNote, faultOf, type Note, parseNote, TOO_LARGE, unreadNote } from '../notes/note.js';
 import { NO_SUCH_FILE } from './disk.js';
+import { isText, readNoteFile, type Stamp, stampOf, UNSETTLED } from './note-file.js';
 import { statsOf } from './preflight.js';
 import { requireVault } from './roots.js';
 
@@ -26,34 +15,18 @@ export interface Skipped {
   readonly reason: string;
 }
 
-type Changes = Map<Slug, Note | undefined>;
+export type Changes = Map<Slug, Note | undefined>;
 
-/** Undefined for a file so new that another save could still leave the same stamp. */
-function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats): string | undefined {
-  const clockTick = ctimeMs % 1000 === 0 ? 2000 : 50;
-  return Math.abs(Date.now() - ctimeMs) < clockTick ? undefined : `${ctimeMs} ${mtimeMs} ${size} ${ino}`;
+interface TextFile {
+  readonly slug: Slug;
+  readonly stamp: Stamp;
+  readonly mtime: number;
+  readonly text: string;
 }
 
 /** Opening a link gives ELOOP, and Windows cannot open a folder. */
 function isGone(error: unknown): boolean {
   return [...NO_SUCH_FILE, 'ELOOP', 'EISDIR'].includes(systemCode(error) ?? '');
-}
-
-/**
- * The stats are taken before the bytes, so a save in between shows as a change next time.
- * One system call fewer than a stat and `readFileSync`, which counts when every note is read.
- */
-function readNoteFile(file: string): { stats: Stats; bytes?: Buffer } {
-  const fd = openSync(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
-    const stats = fstatSync(fd);
-    if (!stats.isFile() || stats.size > LIMITS.noteBytes) return { stats };
-    const bytes = Buffer.allocUnsafe(stats.size);
-    const length = readSync(fd, bytes, 0, stats.size, 0);
-    return { stats, bytes: length === stats.size ? bytes : readFileSync(fd) };
-  } finally {
-    closeSync(fd);
-  }
 }
 
 export class Mirror {
@@ -62,7 +35,7 @@ export class Mirror {
   /** What looks like part of the vault and is not, as of the last sweep. */
   skipped: readonly Skipped[] = [];
   /** What each file looked like when its note was read. */
-  readonly stamps = new Map<Slug, string | undefined>();
+  readonly stamps = new Map<Slug, Stamp>();
 
   constructor(
     private readonly root: string,
@@ -71,26 +44,76 @@ export class Mirror {
 
   /** Looks at every file, and reads those whose stamp has changed. */
   sweep(): Changes {
+    const slugs = this.survey();
+    const changes = this.missingFrom(slugs);
+    for (const slug of slugs) this.load(slug, changes);
+    return changes;
+  }
+
+  /** Lists every folder, and gives the slugs of the note files. */
+  survey(): Slug[] {
     requireVault(this.root);
-    const changes: Changes = new Map();
-    const present = new Set<Slug>();
+    const slugs: Slug[] = [];
     const folders = new Set(['']);
     const skipped: Skipped[] = [];
     for (const folder of folders) {
       for (const entry of this.list(folder, skipped)) {
         const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
         const slug = entry.isFile() ? slugOfPath(path) : undefined;
-        if (slug) present.add(slug);
+        if (slug) slugs.push(slug);
         else if (entry.isDirectory()) folders.add(path);
         else if (entry.isSymbolicLink()) skipped.push({ path, reason: 'Symbolic links are not followed.' });
         else if (/\.(md|markdown)$/i.test(path))
           skipped.push({ path, reason: 'A note is a file whose name ends in ".md".' });
       }
     }
-    for (const slug of present) this.load(slug, changes);
-    for (const { slug } of this.graph.notes) if (!present.has(slug)) this.forget(slug, changes);
     [this.folders, this.skipped] = [folders, skipped];
+    return slugs;
+  }
+
+  /** Removes the graph's notes that a survey did not find. */
+  missingFrom(slugs: readonly Slug[]): Changes {
+    const changes: Changes = new Map();
+    const { notes } = this.graph;
+    if (notes.length === 0) return changes;
+    const present = new Set(slugs);
+    for (const { slug } of notes) if (!present.has(slug)) this.forget(slug, changes);
     return changes;
+  }
+
+  /** Whether the file is as it was when its note was read. */
+  isUnchanged(slug: Slug, stamp: Stamp): boolean {
+    return stamp !== UNSETTLED && this.stamps.get(slug) === stamp;
+  }
+
+  /** Takes in a file that was read and is text. */
+  take({ slug, stamp, mtime, text }: TextFile, changes: Changes): void {
+    this.stamps.set(slug, stamp);
+    const old = this.known(slug);
+    if (!old || faultOf(old) || old.text !== text)
+      changes.set(slug, parseNote(text, { slug, mtime, vocabulary: this.graph.vocabulary }));
+    else if (old.mtime !== mtime) changes.set(slug, old.at({ mtime }));
+  }
+
+  /** Reads a file unless its stamp says that it has not changed, whatever kind of file it turns out to be. */
+  load(slug: Slug, changes: Changes): void {
+    const file = `${this.root}/${pathOfSlug(slug)}`;
+    const origin = { slug, mtime: 0, vocabulary: this.graph.vocabulary };
+    try {
+      const known = this.stamps.get(slug) ?? UNSETTLED;
+      if (known !== UNSETTLED && known === stampOf(lstatSync(file))) return;
+      const { stats, bytes } = readNoteFile(file);
+      if (!stats.isFile()) return this.forget(slug, changes);
+      const [stamp, mtime] = [stampOf(stats), (origin.mtime = stats.mtimeMs)];
+      if (bytes && isText(bytes)) return this.take({ slug, stamp, mtime, text: bytes.toString() }, changes);
+      this.stamps.set(slug, stamp);
+      changes.set(slug, bytes ? decodeNote(bytes, origin) : unreadNote(origin, TOO_LARGE));
+    } catch (error) {
+      if (isGone(error)) return this.forget(slug, changes);
+      const message = `The file cannot be read: ${systemCode(error) ?? messageOf(error)}. Check its permissions.`;
+      this.stamps.delete(slug);
+      changes.set(slug, unreadNote(origin, problem('unreadable-note', START_OF_FILE, message)));
+    }
   }
 
   /** Reads these paths again whatever their stamps. If one is a new folder or a link, it takes a sweep to tell what changed. */
@@ -134,28 +157,5 @@ export class Mirror {
   private forget(slug: Slug, changes: Changes): void {
     this.stamps.delete(slug);
     if (this.known(slug)) changes.set(slug, undefined);
-  }
-
-  private load(slug: Slug, changes: Changes): void {
-    const file = `${this.root}/${pathOfSlug(slug)}`;
-    const origin = { slug, mtime: 0, vocabulary: this.graph.vocabulary };
-    try {
-      const known = this.stamps.get(slug);
-      if (known !== undefined && known === stampOf(lstatSync(file))) return;
-      const { stats, bytes } = readNoteFile(file);
-      if (!stats.isFile()) return this.forget(slug, changes);
-      origin.mtime = stats.mtimeMs;
-      this.stamps.set(slug, stampOf(stats));
-      const old = this.known(slug);
-      if (!bytes) changes.set(slug, unreadNote(origin, TOO_LARGE));
-      else if (!old || faultOf(old) || !bytes.equals(Buffer.from(old.text)))
-        changes.set(slug, decodeNote(bytes, origin));
-      else if (old.mtime !== origin.mtime) changes.set(slug, { ...old, mtime: origin.mtime });
-    } catch (error) {
-      if (isGone(error)) return this.forget(slug, changes);
-      const message = `The file cannot be read: ${systemCode(error) ?? messageOf(error)}. Check its permissions.`;
-      this.stamps.delete(slug);
-      changes.set(slug, unreadNote(origin, problem('unreadable-note', START_OF_FILE, message)));
-    }
   }
 }

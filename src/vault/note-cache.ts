@@ -1,36 +1,40 @@
 // The notes as they were last read, in one file, so that a restart only has to look at each file's stamp.
-import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { crc32 } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
-import type { Slug } from '../model/slug.js';
 import { BUILD_ID } from '../model/version.js';
+import type { Share } from '../graph/census.js';
 import type { Digest } from '../graph/digest.js';
-import { assembleNote, type Note, parseNote } from '../notes/note.js';
+import type { Note } from '../notes/note.js';
+import { frame, FrameReader } from './frames.js';
+import type { Stamp } from './note-file.js';
+import { noteFrom, type NoteRow, rowOf } from './note-row.js';
+import { packTexts, unpackTexts } from './packed-texts.js';
 import type { Roots } from './roots.js';
 import { prepareSidecar, sidecarPath } from './sidecar.js';
 
-export interface CachedNote {
-  readonly note: Note;
-  readonly stamp: string | undefined;
+export interface NoteCache {
+  /** In slug order, which `stamps` and the digest follow. */
+  readonly notes: readonly Note[];
+  readonly stamps: readonly Stamp[];
   readonly digest: Digest;
 }
 
-const CACHE_VERSION = 1;
-/** Notes are encoded this many at a time, so that calls are answered in between. */
-const NOTES_PER_BLOCK = 500;
+const CACHE_VERSION = 2;
+/** Notes are encoded and decoded a block at a time, so that calls are answered in between. */
+const BLOCK = { notes: 1000, characters: 8_000_000 };
 
-type Parsed = Pick<Note, 'yaml' | 'bodyStart' | 'typed' | 'linkTargets' | 'readProblem'> &
-  Partial<Pick<Note, 'fields'>>;
-type Row = [
-  slug: Slug,
-  mtime: number,
-  stamp: string | null,
-  textLength: number,
-  parsed: Parsed,
-  digest: Digest,
-];
+/** The first of a block's three frames. The other two are its packed texts. */
+interface Block {
+  readonly rows: readonly NoteRow[];
+  readonly lengths: readonly number[];
+  readonly stamps: readonly Stamp[];
+  readonly hashes: readonly string[];
+  /** Most notes count alike, so each different share is stored once, in the block that first has it. */
+  readonly newShares: readonly (Share | null)[];
+  readonly shares: readonly number[];
+}
 
 function cachePath({ vault }: Roots): string {
   return join(sidecarPath(vault, 'cache'), 'notes.bin');
@@ -41,51 +45,43 @@ function keyOf({ vault, config }: Roots): string {
   return JSON.stringify([CACHE_VERSION, BUILD_ID, vault, statSync(vault).ino, config.settings]);
 }
 
-/** JSON has no `.inf`, `.nan` or negative zero, and YAML has. */
-function survivesJson(value: unknown): boolean {
-  if (typeof value === 'number') return Number.isFinite(value) && !Object.is(value, -0);
-  return typeof value !== 'object' || value === null || Object.values(value).every(survivesJson);
+function endOfBlock(notes: readonly Note[], start: number): number {
+  const last = Math.min(start + BLOCK.notes, notes.length);
+  let [end, characters] = [start, 0];
+  while (end < last && characters < BLOCK.characters) characters += notes[end++]?.text.length ?? 0;
+  return end;
 }
 
-function rowOf({ note, stamp, digest }: CachedNote): Row {
-  const { slug, mtime, text, fields, yaml, bodyStart, typed, linkTargets, readProblem } = note;
-  const parsed = {
-    fields: survivesJson(fields) ? fields : undefined,
-    yaml,
-    bodyStart,
-    typed,
-    linkTargets,
-    readProblem,
-  };
-  return [slug, mtime, stamp ?? null, text.length, parsed, digest];
+function* encodeBlocks({ notes, stamps, digest }: NoteCache): Generator<Buffer[]> {
+  const shareIds = new Map<string, number>();
+  for (let start = 0, end; start < notes.length; start = end) {
+    end = endOfBlock(notes, start);
+    const newShares: (Share | null)[] = [];
+    const shares = digest.shares.slice(start, end).map((share) => {
+      const key = JSON.stringify(share ?? null);
+      if (!shareIds.has(key)) newShares.push(share ?? null);
+      return shareIds.get(key) ?? shareIds.set(key, shareIds.size).size - 1;
+    });
+    const { ascii, other, lengths } = packTexts(notes.slice(start, end).map(({ text }) => text));
+    const block: Block = {
+      rows: notes.slice(start, end).map(rowOf),
+      lengths,
+      stamps: stamps.slice(start, end),
+      hashes: digest.hashes.slice(start, end),
+      newShares,
+      shares,
+    };
+    yield [...frame(JSON.stringify(block)), ...frame(ascii, 'latin1'), ...frame(other)];
+  }
 }
 
-/** The file is a series of texts, each after its length and its checksum. */
-function frame(text: string): Buffer[] {
-  const [head, body] = [Buffer.alloc(8), Buffer.from(text)];
-  head.writeUInt32LE(body.length, 0);
-  head.writeUInt32LE(crc32(body), 4);
-  return [head, body];
-}
-
-function frameReader(bytes: Buffer): () => string {
-  let at = 0;
-  return () => {
-    const [length, checksum] = [bytes.readUInt32LE(at), bytes.readUInt32LE(at + 4)];
-    const body = bytes.subarray(at + 8, (at += 8 + length));
-    if (crc32(body) !== checksum) throw new Error('The cache is damaged.');
-    return body.toString();
-  };
-}
-
-export async function saveNoteCache(roots: Roots, notes: readonly CachedNote[]): Promise<void> {
-  const parts = [...frame(keyOf(roots)), ...frame(String(notes.length))];
-  for (let start = 0; start < notes.length; start += NOTES_PER_BLOCK) {
-    const block = notes.slice(start, start + NOTES_PER_BLOCK);
-    parts.push(
-      ...frame(JSON.stringify(block.map(rowOf))),
-      ...frame(block.map(({ note }) => note.text).join('')),
-    );
+export async function saveNoteCache(roots: Roots, cache: NoteCache): Promise<void> {
+  const parts = [
+    ...frame(keyOf(roots)),
+    ...frame(JSON.stringify([cache.notes.length, cache.digest.bucketHashes])),
+  ];
+  for (const block of encodeBlocks(cache)) {
+    parts.push(...block);
     await setImmediate();
   }
   if (!existsSync(roots.vault)) return;
@@ -95,33 +91,49 @@ export async function saveNoteCache(roots: Roots, notes: readonly CachedNote[]):
   await writeFileAtomic(cachePath(roots), Buffer.concat(parts), { fsync: false, mode: 0o600 });
 }
 
-function readBlock(rows: readonly Row[], texts: string, { config: { vocabulary } }: Roots): CachedNote[] {
-  let at = 0;
-  return rows.map(([slug, mtime, stamp, length, parsed, digest]) => {
-    const [text, origin] = [texts.slice(at, (at += length)), { slug, mtime, vocabulary }];
-    const {
-      fields = parseNote(text, origin).fields,
-      yaml,
-      bodyStart,
-      typed,
-      linkTargets,
-      readProblem,
-    } = parsed;
-    const note = assembleNote({ text, fields, yaml, bodyStart, typed, linkTargets, readProblem }, origin);
-    return { note, stamp: stamp ?? undefined, digest };
-  });
+async function decodeBlocks(file: FrameReader, { config }: Roots): Promise<NoteCache> {
+  const [count, bucketHashes] = JSON.parse(file.next()) as [number, string[]];
+  const notes: Note[] = [];
+  const stamps: Stamp[] = [];
+  const digest = { hashes: [] as string[], shares: [] as (Share | undefined)[], bucketHashes };
+  const knownShares: (Share | null)[] = [];
+  while (notes.length < count) {
+    const block = JSON.parse(file.next()) as Block;
+    const texts = unpackTexts({ ascii: file.next('latin1'), other: file.next(), lengths: block.lengths });
+    notes.push(...block.rows.map((row, i) => noteFrom(row, texts[i] ?? '', config.vocabulary)));
+    stamps.push(...block.stamps);
+    knownShares.push(...block.newShares);
+    digest.hashes.push(...block.hashes);
+    digest.shares.push(...block.shares.map((id) => knownShares[id] ?? undefined));
+    await setImmediate();
+  }
+  return { notes, stamps, digest };
 }
 
-/** The cached notes in slug order, or none if the cache is missing, damaged or made for something else. */
-export function loadNoteCache(roots: Roots): CachedNote[] {
+/** The cache's frames after its key, or nothing if it is missing or was made for something else. */
+function openCache(roots: Roots): FrameReader | undefined {
+  let file: FrameReader | undefined;
   try {
-    const next = frameReader(readFileSync(cachePath(roots)));
-    if (next() !== keyOf(roots)) return [];
-    const notes: CachedNote[] = [];
-    for (const count = Number(next()); notes.length < count;)
-      notes.push(...readBlock(JSON.parse(next()) as Row[], next(), roots));
-    return notes;
+    file = new FrameReader(cachePath(roots));
+    if (file.next() === keyOf(roots)) return file;
   } catch {
-    return [];
+    // A cache that cannot be read is as good as none.
   }
+  file?.close();
+  return undefined;
+}
+
+export function hasNoteCache(roots: Roots): boolean {
+  const file = openCache(roots);
+  file?.close();
+  return file !== undefined;
+}
+
+/** Undefined if the cache is missing, damaged or made for something else. */
+export async function loadNoteCache(roots: Roots): Promise<NoteCache | undefined> {
+  const file = openCache(roots);
+  if (!file) return undefined;
+  return decodeBlocks(file, roots)
+    .catch(() => undefined)
+    .finally(() => file.close());
 }

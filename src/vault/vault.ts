@@ -57,6 +57,7 @@ export class Vault {
   private readonly config: ConfigFollower;
   private readonly follower: Follower;
   private queue: Promise<unknown> = Promise.resolve();
+  private wasAsked = false;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -113,6 +114,11 @@ export class Vault {
     });
   }
 
+  /** Loads the vault ahead of the first call, unless that call has come. */
+  preload(): void {
+    if (!this.wasAsked) this.read().catch((error: unknown) => this.warn(messageOf(error)));
+  }
+
   /** Throws what applying this Plan now would throw before it wrote anything. */
   check(plan: Plan): void {
     preflight(this.disk, this.roots.vault, plan);
@@ -137,7 +143,7 @@ export class Vault {
           // An editor takes no lock. If it saved just now, plan again; the caller's guards then see its save.
           if (!(error instanceof StaleFile) || attempt === PLANNING_ATTEMPTS || this.hasJournal())
             throw error;
-          this.follower.catchUp();
+          this.follower.refresh();
         }
       }
     });
@@ -156,7 +162,7 @@ export class Vault {
         this.recover();
         await letEventsArrive();
         this.followConfig();
-        this.follower.catchUp();
+        await this.follower.catchUp();
         return await work(this.graph);
       } finally {
         release();
@@ -176,6 +182,7 @@ export class Vault {
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    this.wasAsked = true;
     const result = this.queue.then(work);
     this.queue = result.catch(() => undefined);
     return result;
@@ -214,7 +221,7 @@ export class Vault {
     try {
       if (release) await letEventsArrive();
       isAbandoned = this.hasJournal();
-      if (!isAbandoned || !mayRecover) this.follower.catchUp();
+      if (!isAbandoned || !mayRecover) await this.follower.catchUp();
       if (isAbandoned && !mayRecover) this.showOldBytes();
     } finally {
       release?.();
@@ -264,7 +271,7 @@ export class Vault {
     const [changeId, at] = [nextChangeId(root, seed), new Date(seed.time).toISOString()];
     this.follower.doubt(plan);
     applyPlan(this.disk, root, plan, { changeId, at, tool, summary, undoes });
-    this.orWarn(() => this.follower.catchUp());
+    this.orWarn(() => this.follower.refresh());
     this.orWarn(() => logActivity(root, { at, tool, target, summary, agent, why, changeId }));
     this.orWarn(() => pruneHistory(root));
     return changeId;

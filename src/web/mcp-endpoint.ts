@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { conceptUri, GRAPH_URI } from '../mcp/resources.js';
 import { createServer } from '../mcp/server.js';
-import type { ToolSet } from '../tools/call.js';
+import type { ToolSet } from '../tools/offers.js';
 import type { Vault } from '../vault/vault.js';
 
 /** Few clients say goodbye, so the session that has been idle longest makes room. Its client gets 404, and starts anew. */

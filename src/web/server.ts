@@ -5,7 +5,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { messageOf, systemCode, VaultError } from '../model/errors.js';
-import type { ToolSet } from '../tools/call.js';
+import type { ToolSet } from '../tools/offers.js';
 import type { Vault } from '../vault/vault.js';
 import { apiRoutes } from './api.js';
 import { createApp } from './app.js';

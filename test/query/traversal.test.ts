@@ -21,12 +21,12 @@ function wire(size, edges) {
     slug: `n${1e6 + id}`,
     note,
     out: [],
-    incoming: new Set(),
+    incoming: [],
   }));
   for (const [a, b, via = 'dependencies'] of edges) {
     const edge = { from: concepts[a], via, ref: concepts[b].slug, target: concepts[b] };
     edge.from.out.push(edge);
-    edge.target.incoming.add(edge);
+    edge.target.incoming.push(edge);
   }
   return concepts;
 }
@@ -235,7 +235,7 @@ test('nothing overflows on a chain of 100,000, or on the ring that closes it', (
 
   const closing = { from: last, via: 'contains', ref: first.slug, target: first };
   last.out.push(closing);
-  first.incoming.add(closing);
+  first.incoming.push(closing);
   const groups = cyclicGroups(concepts, forward);
   expect(groups.map(({ length }) => length)).toEqual([size]);
   expect(shortestCycle(groups[0], forward).length).toBe(size);

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_VOCABULARY } from '../../src/model/vocabulary.js';
 import { ALL_TOOLS, CORE_TOOLS } from '../../src/tools/index.js';
+import { CORE_NAMES, LISTED } from '../../src/tools/listed.js';
 import { listingOf } from '../../src/tools/listing.js';
+import { withVocabulary } from '../../src/tools/offers.js';
 
 const listings = ALL_TOOLS.map((tool) => listingOf(tool, DEFAULT_VOCABULARY));
 
@@ -38,4 +40,9 @@ test('the core tools are at most 15, in 14 KB', () => {
   const core = CORE_TOOLS.map((tool) => listingOf(tool, DEFAULT_VOCABULARY));
   expect(core.length).toBeLessThanOrEqual(15);
   expect(Buffer.byteLength(JSON.stringify(core))).toBeLessThanOrEqual(14_000);
+});
+
+test('the listing that the build saved is that of the tools', () => {
+  expect(withVocabulary(LISTED, DEFAULT_VOCABULARY)).toEqual(listings);
+  expect(CORE_NAMES).toEqual(CORE_TOOLS.map(({ name }) => name));
 });

@@ -20,7 +20,7 @@ const FILES = {
 async function contentOf(root) {
   const graph = await openFolder(root, { readOnly: true }).vault.read();
   return {
-    notes: graph.notes.map(({ note }) => note),
+    notes: graph.notes.map(({ note }) => [note, note.fields]),
     artifact: renderArtifact(graph),
     counts: graphCounts(graph),
   };
@@ -32,16 +32,19 @@ test('a start from the cache equals a fresh one, also after edits, and a damaged
   expect(existsSync(join(root, '.ontology-atlas'))).toBe(false);
   await vault.read();
   await vault.close();
-  expect(loadNoteCache(vault.roots)).toHaveLength(Object.keys(FILES).length);
+  expect((await loadNoteCache(vault.roots)).notes).toHaveLength(Object.keys(FILES).length);
   expect(await contentOf(root)).toEqual(fresh);
 
   const copy = tempFolder();
   cpSync(join(root, '.ontology-atlas'), join(copy, '.ontology-atlas'), { recursive: true });
-  expect(loadNoteCache(openFolder(copy).vault.roots)).toEqual([]);
+  expect(await loadNoteCache(openFolder(copy).vault.roots)).toBeUndefined();
   const { config } = vault.roots;
   expect(
-    loadNoteCache({ ...vault.roots, config: { ...config, settings: { ...config.settings, vault: '.' } } }),
-  ).toEqual([]);
+    await loadNoteCache({
+      ...vault.roots,
+      config: { ...config, settings: { ...config.settings, vault: '.' } },
+    }),
+  ).toBeUndefined();
 
   write({
     ...nodes({ ghost: '', 'documents/loan': '' }),
@@ -56,7 +59,7 @@ test('a start from the cache equals a fresh one, also after edits, and a damaged
     '',
   ]) {
     writeFileSync(join(root, CACHE), damaged);
-    expect(loadNoteCache(vault.roots)).toEqual([]);
+    expect(await loadNoteCache(vault.roots)).toBeUndefined();
   }
   expect(corrected).toEqual(await contentOf(root));
   expect(corrected.artifact).not.toBe(fresh.artifact);

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { messageOf, VaultError } from '../../model/errors.js';
 import { callTool, toolsFor } from '../../tools/call.js';
-import { listingOf } from '../../tools/listing.js';
+import { withVocabulary } from '../../tools/offers.js';
 import { table } from '../render.js';
 import type { Session } from '../session.js';
 
@@ -27,7 +27,7 @@ export function addCallCommand(program: Command, session: Session): void {
       const { vault, terminal, options } = session;
       const tools = toolsFor(vault);
       if (name === undefined) {
-        const listed = { tools: tools.map((tool) => listingOf(tool, vault.roots.config.vocabulary)) };
+        const listed = { tools: withVocabulary(tools, vault.roots.config.vocabulary) };
         return session.show(listed, () =>
           table(
             tools.map((tool) => [tool.name, tool.description.replace(/(?<=\.) .*/s, '')]),

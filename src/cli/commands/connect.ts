@@ -5,7 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { messageOf, VaultError } from '../../model/errors.js';
 import { isRecord, plural } from '../../model/values.js';
 import { PRODUCT } from '../../model/version.js';
-import { TOOL_SETS, type ToolSet } from '../../tools/call.js';
+import { TOOL_SETS, type ToolSet } from '../../tools/offers.js';
 import { isInside, portableRelative, type Roots } from '../../vault/roots.js';
 import { warningLines } from '../render.js';
 import type { Session } from '../session.js';

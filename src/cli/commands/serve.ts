@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { TOOL_SETS, type ToolSet } from '../../tools/call.js';
+import { TOOL_SETS, type ToolSet } from '../../tools/offers.js';
 import { wholeNumber } from '../options.js';
 import { type Session, styled } from '../session.js';
 

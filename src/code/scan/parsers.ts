@@ -1,7 +1,7 @@
 // Where files are parsed: on this thread when they are few, and on a thread for each core when they are many.
-import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { builtFile } from '../../vault/built.js';
 import { languageOf } from '../languages/index.js';
 import { readFacts, type Reading } from './facts.js';
 
@@ -30,13 +30,6 @@ const LANES_A_THREAD = 3;
 /** Below this, starting threads takes longer than they save. */
 const BYTES_FOR_THREADS = 2_000_000;
 const MOST_THREADS = 4;
-
-/** This module may be bundled beside it or among the chunks. Run from source, every scan stays on one thread. */
-function builtWorker(): URL | undefined {
-  return ['./scan-worker.js', '../scan-worker.js']
-    .map((path) => new URL(path, import.meta.url))
-    .find(existsSync);
-}
 
 function startThread(script: URL): Parsers {
   // Syntax trees are large and short-lived. With more room, they are gone before a collection has to copy them.
@@ -78,7 +71,7 @@ export async function readHere(path: string, bytes: Buffer): Promise<Reading> {
 export const OWN_LANES: readonly Lane[] = [readHere];
 
 /** Threads for this much source, if they pay. */
-export function startThreads(bytes: number, script = builtWorker()): Parsers | undefined {
+export function startThreads(bytes: number, script = builtFile('scan-worker.js')): Parsers | undefined {
   if (bytes < BYTES_FOR_THREADS || !script) return undefined;
   const threads = Array.from({ length: Math.min(availableParallelism(), MOST_THREADS) }, () =>
     startThread(script),

@@ -6,7 +6,7 @@ import { retargetLinks } from '../edit/body.js';
 import { editList, sortedLike } from '../edit/lists.js';
 import { renameReason } from '../edit/reasons.js';
 import { linksOf } from '../links.js';
-import { type Note, reasonsOf } from '../note.js';
+import type { Note } from '../note.js';
 import { mapVersions, type Versions } from './lines.js';
 
 /** Given a name that a side dropped, those of the names it has that stand for the same concept. */
@@ -14,7 +14,7 @@ export type Successors = (dropped: string, present: readonly string[]) => readon
 
 type Mentions = (note: Note) => string[];
 
-const relationNames: Mentions = (note) => [...note.references, ...reasonsOf(note)].map(({ name }) => name);
+const relationNames: Mentions = (note) => [...note.references, ...note.reasons].map(({ name }) => name);
 const linkNames: Mentions = (note) => linksOf(note).map(({ target }) => target);
 
 function missing(mentions: Mentions, from: Note, other: Note): string[] {
@@ -61,7 +61,7 @@ function respellRelations(original: Note, spellings: ReadonlyMap<string, string>
       ),
     );
   }
-  for (const { key, name } of reasonsOf(note)) {
+  for (const { key, name } of note.reasons) {
     const next = spellings.get(name);
     if (next !== undefined)
       note = renameReason(

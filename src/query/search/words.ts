@@ -1,7 +1,7 @@
 // Cutting text into the terms that are indexed and sought.
 
 /** Scripts whose words run together, or take their endings without a break. */
-const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ーｰﾞﾟ\u3099\u309A`;
+const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u30FC\uFF70\uFF9E\uFF9F\u3099\u309A`;
 const TOKEN = new RegExp(String.raw`[${CJK}]+|(?:(?![${CJK}])[\p{L}\p{N}\p{M}])+`, 'gu');
 const ASCII_TOKEN = /[a-z\d]+/gi;
 const STARTS_CJK = new RegExp(`^[${CJK}]`, 'u');

@@ -70,5 +70,5 @@ export function within(next: Next, isAllowed: (concept: Concept) => boolean): Ne
 }
 
 export function degreeOf({ out, incoming }: Concept): number {
-  return out.length + incoming.size;
+  return out.length + incoming.length;
 }

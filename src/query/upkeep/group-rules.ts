@@ -35,7 +35,7 @@ function groupsInReach(starts: readonly Concept[], direction: Direction): Concep
   const next = along({ direction, types: DEPENDENCY_TYPES });
   let room = NEARBY_EDGES;
   const bounded: Next = (concept) => {
-    room -= direction === 'outgoing' ? concept.out.length : concept.incoming.size;
+    room -= direction === 'outgoing' ? concept.out.length : concept.incoming.length;
     return room < 0 ? [] : next(concept);
   };
   const groups = cyclicGroups(starts, bounded);

@@ -42,7 +42,7 @@ export function slugOf({ slug }: Concept): string {
 }
 
 export function nodeRow(concept: Concept): Answer {
-  return { ...refOf(concept), inDegree: concept.incoming.size, outDegree: concept.out.length };
+  return { ...refOf(concept), inDegree: concept.incoming.length, outDegree: concept.out.length };
 }
 
 export function stepRow({ edge, from, to }: Step): Answer {

@@ -37,7 +37,7 @@ function nodeRow(concept: Concept): Answer {
     ...refOf(concept),
     path: note.path,
     mergedUids: unlessEmpty(note.mergedUids),
-    inDegree: incoming.size,
+    inDegree: incoming.length,
     outDegree: out.length,
   };
 }

@@ -20,7 +20,7 @@ const degree = z.int().min(0).optional();
 
 const SORT_KEYS = {
   degree: degreeOf,
-  inDegree: ({ incoming }: Concept) => incoming.size,
+  inDegree: ({ incoming }: Concept) => incoming.length,
   outDegree: ({ out }: Concept) => out.length,
   slug: () => 0,
 };
@@ -64,9 +64,9 @@ export const matchNodes = defineOperation({
         concept !== domain &&
         degreeOf(concept) >= minDegree &&
         degreeOf(concept) <= maxDegree &&
-        concept.incoming.size >= minInDegree &&
+        concept.incoming.length >= minInDegree &&
         concept.out.length >= minOutDegree &&
-        agrees(filters.hasIncoming, concept.incoming.size > 0) &&
+        agrees(filters.hasIncoming, concept.incoming.length > 0) &&
         agrees(filters.hasOutgoing, concept.out.length > 0) &&
         (!part || fold(concept.slug).includes(part)),
     );

@@ -155,7 +155,7 @@ export const nodeProfile = defineOperation({
       center: center.slug,
       node: { ...nodeRow(center), path: center.note.path },
       aliases: aliasesOf(graph, center).flatMap(({ alias, holders }) => (holders.length === 1 ? alias : [])),
-      degree: { in: center.incoming.size, out: center.out.length, total: degreeOf(center) },
+      degree: { in: center.incoming.length, out: center.out.length, total: degreeOf(center) },
       edges: { incoming: side([...center.incoming]), outgoing: side(center.out) },
       containment: { parents: relatives(toParents), children: relatives(toChildren) },
       lineage: { ancestors: line(toParents), descendants: line(toChildren) },

@@ -1,0 +1,33 @@
+// What a caller is told of tools, and the choices in their schemas that are the vault's own.
+import type { z } from 'zod';
+import { isRecord } from '../model/values.js';
+import { typeOf, type Vocabulary } from '../model/vocabulary.js';
+import type { Annotations } from './tool.js';
+
+export type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+export interface Listing {
+  readonly name: string;
+  readonly description: string;
+  readonly inputSchema: JsonSchema & { type: 'object' };
+  readonly annotations: Annotations;
+}
+
+export const TOOL_SETS = ['all', 'core'] as const;
+export type ToolSet = (typeof TOOL_SETS)[number];
+
+/** A copy in which each `vocabulary` mark of a schema has become the enum that it stands for. */
+export function withVocabulary<T>(listed: T, vocabulary: Vocabulary): T {
+  const enums: Record<string, string[]> = {
+    kinds: vocabulary.kindNames,
+    writableKinds: vocabulary.writableKindNames,
+    relations: vocabulary.relations.map(typeOf),
+    relationNames: vocabulary.relationNames,
+  };
+  const fillIn = (_: string, value: unknown): unknown => {
+    if (!isRecord(value) || typeof value.vocabulary !== 'string') return value;
+    const { vocabulary: mark, ...schema } = value;
+    return { ...schema, enum: enums[mark] };
+  };
+  return JSON.parse(JSON.stringify(listed, fillIn)) as T;
+}

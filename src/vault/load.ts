@@ -1,0 +1,84 @@
+// Reads a whole vault into a new graph, from the cache as far as that still holds.
+import { setImmediate } from 'node:timers/promises';
+import type { Slug } from '../model/slug.js';
+import { restoreDigest } from '../graph/digest.js';
+import { Graph } from '../graph/graph.js';
+import { type Changes, Mirror } from './mirror.js';
+import { hasNoteCache, loadNoteCache } from './note-cache.js';
+import { UNSETTLED } from './note-file.js';
+import { unpackTexts } from './packed-texts.js';
+import { type Reader, readerHere, threadIfItPays } from './readers.js';
+import type { Roots } from './roots.js';
+
+export interface Loaded {
+  readonly graph: Graph;
+  readonly mirror: Mirror;
+  /** How many notes the cache could not supply. */
+  readonly readCount: number;
+}
+
+const NOTES_PER_BATCH = 250;
+/** The thread has this many batches waiting, so that it never idles while those before are parsed. */
+const BATCHES_AHEAD = 6;
+
+/** Each reader takes the next batch when it is free, so the work divides itself. */
+async function readNotes(
+  slugs: readonly Slug[],
+  readers: readonly Reader[],
+  mirror: Mirror,
+  changes: Changes,
+): Promise<void> {
+  let next = 0;
+  const work = async (reader: Reader): Promise<void> => {
+    while (next < slugs.length) {
+      const batch = slugs.slice(next, (next += NOTES_PER_BATCH));
+      const { stamps, mtimes, texts } = await reader.texts(batch);
+      unpackTexts(texts).forEach((text, i) => {
+        const [slug, stamp, mtime] = [batch[i] as Slug, stamps[i] ?? NaN, mtimes[i] ?? 0];
+        if (Number.isNaN(stamp)) mirror.load(slug, changes);
+        else mirror.take({ slug, stamp, mtime, text }, changes);
+      });
+      await setImmediate();
+    }
+  };
+  await Promise.all(readers.map(work));
+}
+
+/** The cached notes are only a starting point: their stamps are checked like those of any sweep. */
+async function restore(roots: Roots, graph: Graph, mirror: Mirror): Promise<void> {
+  const cache = await loadNoteCache(roots);
+  if (!cache) return;
+  graph.fill(cache.notes);
+  restoreDigest(graph, cache.digest);
+  cache.notes.forEach(({ slug }, i) => mirror.stamps.set(slug, cache.stamps[i] ?? UNSETTLED));
+}
+
+/** The paths in `doubted` are read whatever their stamps. Other calls get turns meanwhile. */
+export async function loadVault(
+  roots: Roots,
+  doubted: readonly string[],
+  startThread = threadIfItPays,
+): Promise<Loaded> {
+  const graph = new Graph(roots.config.vocabulary);
+  const mirror = new Mirror(roots.vault, graph);
+  const slugs = mirror.survey();
+  const [here, thread] = [readerHere(roots.vault), startThread(roots.vault, slugs.length)];
+  try {
+    let unread = slugs;
+    if (slugs.length > 0 && hasNoteCache(roots)) {
+      const [stamps] = await Promise.all([(thread ?? here).stamps(slugs), restore(roots, graph, mirror)]);
+      mirror.distrust(doubted);
+      unread = slugs.filter((slug, i) => !mirror.isUnchanged(slug, stamps[i] ?? UNSETTLED));
+    }
+    const isAllThere = slugs.length - unread.length === graph.notes.length;
+    const changes: Changes = isAllThere ? new Map() : mirror.missingFrom(slugs);
+    const helpers =
+      thread && unread.length > NOTES_PER_BATCH ? Array<Reader>(BATCHES_AHEAD).fill(thread) : [];
+    await readNotes(unread, [...helpers, here], mirror, changes);
+    if (graph.notes.length > 0) graph.update(changes);
+    else graph.fill([...changes.values()].filter((note) => note !== undefined));
+    return { graph, mirror, readCount: unread.length };
+  } finally {
+    thread?.stop();
+  }
+}

@@ -1,0 +1,15 @@
+// The thread that reads files while the main one parses them. The build makes it an entry of its own.
+import { parentPort } from 'node:worker_threads';
+import type { Slug } from '../model/slug.js';
+import { readBatch, stampsOf } from './note-file.js';
+
+export interface Job {
+  readonly wants: 'stamps' | 'texts';
+  readonly root: string;
+  /** Joined by NUL, which no file name has. One long text is sent much faster than many short ones. */
+  readonly slugs: string;
+}
+
+parentPort?.on('message', ({ wants, root, slugs }: Job) => {
+  parentPort?.postMessage((wants === 'stamps' ? stampsOf : readBatch)(root, slugs.split('\0') as Slug[]));
+});
