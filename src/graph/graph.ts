@@ -8,7 +8,7 @@ import { type Note, uidsOf } from '../notes/note.js';
 import { edgesOf, setEdges } from './edges.js';
 import { changedNames, keysOfName, mentionKey, NameIndex, type Scope } from './names.js';
 import { bySlug, type Concept, isConcept, type Vertex } from './vertex.js';
-import { KeptView, type View } from './views.js';
+import { type Action, KeptView, LazyIndex, type View } from './views.js';
 
 export type { View };
 export type ViewKind<V extends View = View> = new (graph: Graph) => V;
@@ -33,29 +33,6 @@ function touchEnds(vertex: Vertex, touched: Set<Vertex>): void {
   for (const { target } of vertex.out) if (target) touched.add(target);
 }
 
-type Action = 'add' | 'delete';
-
-/** An index that is filled when it is first read, since a start from the cache needs none to give its first answer. */
-class LazyIndex<Index> {
-  private isBuilt = false;
-
-  constructor(
-    private readonly slots: ReadonlyMap<string, Slot>,
-    private readonly index: Index,
-    private readonly change: (index: Index, slot: Slot, action: Action) => void,
-  ) {}
-
-  get built(): Index {
-    if (!this.isBuilt) for (const slot of this.slots.values()) this.change(this.index, slot, 'add');
-    this.isBuilt = true;
-    return this.index;
-  }
-
-  follow(slot: Slot, action: Action): void {
-    if (this.isBuilt) this.change(this.index, slot, action);
-  }
-}
-
 /** Only a name with letters beyond ASCII can be written in another Unicode form. */
 function hasOneForm(name: string): boolean {
   return !/[^ -~]/.test(name);
@@ -66,16 +43,19 @@ function hasOneForm(name: string): boolean {
  * every mention of a name is indexed, resolved or not, and is bound again when a note gains or loses that name.
  */
 export class Graph {
+  /** Grows with every update, a draft's too. */
+  version = 0;
   private readonly slots = new Map<string, Slot>();
+  private readonly register = { slugs: [] as Slug[], vertices: [] as (Vertex | undefined)[] };
   private readonly sortedNotes = new SortedSet<Vertex>(({ slug }) => slug);
   private readonly sortedConcepts = new SortedSet<Vertex>(({ slug }) => slug);
-  private readonly names = new LazyIndex(this.slots, new NameIndex(), (index, slot, action) =>
+  private readonly names = new LazyIndex(this.register, new NameIndex(), (index, slot, action) =>
     index[action](slot),
   );
-  private readonly mentions = new LazyIndex(this.slots, new MultiMap<Slot>(), (index, slot, action) => {
+  private readonly mentions = new LazyIndex(this.register, new MultiMap<Vertex>(), (index, slot, action) => {
     for (const key of mentionKeysOf(slot.note)) index[action](key, slot);
   });
-  private readonly uids = new LazyIndex(this.slots, new MultiMap<Slot>(), (index, slot, action) => {
+  private readonly uids = new LazyIndex(this.register, new MultiMap<Vertex>(), (index, slot, action) => {
     for (const uid of isConcept(slot) ? uidsOf(slot.note) : []) {
       index[action](uid, slot);
       if (this.sharedUids.size > 0) this.sharedUids.delete(uid);
@@ -83,7 +63,6 @@ export class Graph {
   });
   /** A template with a fixed uid gives it to thousands of notes, and each of them asks for the others. */
   private readonly sharedUids = new Map<Uid, readonly Concept[]>();
-  private readonly register = { slugs: [] as Slug[], vertices: [] as (Vertex | undefined)[] };
   /** A slug that comes back gets its id again, so that drafts do not use up new ones. */
   private readonly formerIds = new Map<Slug, number>();
   private readonly views = new Map<ViewKind, KeptView>();
@@ -143,8 +122,7 @@ export class Graph {
 
   /** The nodes that have a uid, as their own or as a merged one. */
   withUid(uid: Uid): readonly Concept[] {
-    const holders =
-      this.sharedUids.get(uid) ?? (this.uids.built.get(uid) as Vertex[] as Concept[]).sort(bySlug);
+    const holders = this.sharedUids.get(uid) ?? (this.uids.built.get(uid) as Concept[]).sort(bySlug);
     if (holders.length > 1) this.sharedUids.set(uid, holders);
     return holders;
   }
@@ -166,6 +144,11 @@ export class Graph {
     return this.kept(Kind).advance(notes);
   }
 
+  /** The same for the indexes of names, mentions and uids. */
+  advanceIndexes(notes: number): boolean {
+    return [this.names, this.mentions, this.uids].some((index) => index.advance(notes));
+  }
+
   /** Takes a view that is up to date with the present notes, and keeps it so from now on. */
   adopt<V extends View>(Kind: ViewKind<V>, view: V): void {
     this.views.set(Kind, new KeptView(view, this.register, this.register.slugs.length));
@@ -181,6 +164,7 @@ export class Graph {
 
   /** Applies changes, and returns the slugs of all notes that they may have affected. */
   update(changes: Changes): ReadonlySet<Slug> {
+    this.version++;
     const isFirst = this.slots.size === 0;
     const touched = new Set<Vertex>();
     const names: string[] = [];

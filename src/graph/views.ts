@@ -1,4 +1,4 @@
-// What is kept per note beside the graph, and which notes each such view has yet to see.
+// What is kept per note beside the graph, and which notes each view or index has yet to see.
 import type { Slug } from '../model/slug.js';
 import type { Vertex } from './vertex.js';
 
@@ -46,5 +46,39 @@ export class KeptView<V extends View = View> {
       if (vertex) this.view.update(vertex.slug, vertex, vertex.id);
     }
     return false;
+  }
+}
+
+export type Action = 'add' | 'delete';
+
+/** An index that is filled when it is first read, since a start from the cache needs none to give its first answer. */
+export class LazyIndex<Index> {
+  /** The index holds no note from this id on. */
+  private unseen = 0;
+
+  constructor(
+    private readonly register: Register,
+    private readonly index: Index,
+    private readonly change: (index: Index, vertex: Vertex, action: Action) => void,
+  ) {}
+
+  get built(): Index {
+    this.advance(Infinity);
+    return this.index;
+  }
+
+  /** Takes in at most this many notes. Returns whether any are left. */
+  advance(most: number): boolean {
+    const { vertices } = this.register;
+    for (let room = most; this.unseen < vertices.length; this.unseen++) {
+      if (room-- === 0) return true;
+      const vertex = vertices[this.unseen];
+      if (vertex) this.change(this.index, vertex, 'add');
+    }
+    return false;
+  }
+
+  follow(vertex: Vertex, action: Action): void {
+    if (vertex.id < this.unseen) this.change(this.index, vertex, action);
   }
 }

@@ -12,6 +12,7 @@ import { holds } from './preflight.js';
 import { isNotePath } from './record.js';
 import type { Roots } from './roots.js';
 import { prepare } from './turns.js';
+import { WarmUp } from './warm-up.js';
 import { eventsAreReliable, Watcher } from './watcher.js';
 
 export interface VaultEvent {
@@ -38,6 +39,7 @@ const CACHE_DELAY_MS = 200;
 
 export class Follower {
   graph: Graph;
+  readonly warmUp = new WarmUp();
   private mirror: Mirror;
   private readonly watcher: Watcher | undefined;
   private readonly listeners = new Set<(event: VaultEvent) => void>();
@@ -67,7 +69,9 @@ export class Follower {
   }
 
   get hasNews(): boolean {
-    return this.hasNewVocabulary || this.doubted.size > 0 || (this.watcher?.hasNews ?? true);
+    return (
+      !this.isLoaded || this.hasNewVocabulary || this.doubted.size > 0 || (this.watcher?.hasNews ?? true)
+    );
   }
 
   private get hasNewVocabulary(): boolean {
@@ -103,7 +107,6 @@ export class Follower {
     const refreshed = news && !news.needsSweep ? this.mirror.refresh(paths) : 'sweep';
     this.publish(refreshed === 'sweep' ? this.mirror.sweep() : refreshed);
     this.doubted.clear();
-    if (refreshed === 'sweep') this.watcher?.follow(this.mirror.folders);
   }
 
   /** For a reader that cannot roll a dead writer's Plan back: the graph shows the files as they will be once someone does. */
@@ -123,7 +126,8 @@ export class Follower {
   }
 
   async close(): Promise<void> {
-    await this.watcher?.close();
+    this.watcher?.close();
+    this.warmUp.stop();
     if (this.cacheTimer) this.saveCache();
     await this.saving;
   }
@@ -132,14 +136,14 @@ export class Follower {
   private async load(): Promise<void> {
     const doubted = [...this.doubted, ...(this.watcher?.take().paths ?? [])];
     const { loadVault } = await import('./load.js');
-    const { graph, mirror, readCount } = await loadVault(this.roots, doubted);
+    const { graph, mirror, readCount } = await loadVault(this.roots, { doubted, watch: this.watcher });
     this.changesSinceCache = readCount;
-    // The cache will need these. Worked out now, they do not compete with the watcher's start.
+    // The cache needs these, and must take them all at one moment.
     if (this.isCacheDue(graph)) await prepare(graph, DIGEST_VIEWS);
     const [former, isNews] = [this.graph, this.isLoaded];
     [this.graph, this.mirror, this.isLoaded] = [graph, mirror, true];
     this.doubted.clear();
-    this.watcher?.follow(mirror.folders);
+    if (this.watcher) this.warmUp.start(graph);
     this.cacheSoon();
     if (!isNews) return;
     const affected = new Set([...former.notes, ...graph.notes].map(({ slug }) => slug));

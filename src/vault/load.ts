@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Slug } from '../model/slug.js';
 import { restoreDigest } from '../graph/digest.js';
 import { Graph } from '../graph/graph.js';
-import { type Changes, Mirror } from './mirror.js';
+import { type Changes, type FolderWatch, Mirror } from './mirror.js';
 import { hasNoteCache, loadNoteCache } from './note-cache.js';
 import { UNSETTLED } from './note-file.js';
 import { unpackTexts } from './packed-texts.js';
@@ -53,14 +53,18 @@ async function restore(roots: Roots, graph: Graph, mirror: Mirror): Promise<void
   cache.notes.forEach(({ slug }, i) => mirror.stamps.set(slug, cache.stamps[i] ?? UNSETTLED));
 }
 
-/** The paths in `doubted` are read whatever their stamps. Other calls get turns meanwhile. */
-export async function loadVault(
-  roots: Roots,
-  doubted: readonly string[],
-  startThread = threadIfItPays,
-): Promise<Loaded> {
+export interface LoadOptions {
+  /** Paths to read whatever their stamps. */
+  readonly doubted?: readonly string[];
+  readonly watch?: FolderWatch;
+  readonly startThread?: typeof threadIfItPays;
+}
+
+/** Other calls get turns meanwhile. */
+export async function loadVault(roots: Roots, options: LoadOptions): Promise<Loaded> {
+  const { doubted = [], watch, startThread = threadIfItPays } = options;
   const graph = new Graph(roots.config.vocabulary);
-  const mirror = new Mirror(roots.vault, graph);
+  const mirror = new Mirror(roots.vault, graph, watch);
   const slugs = mirror.survey();
   const [here, thread] = [readerHere(roots.vault), startThread(roots.vault, slugs.length)];
   try {

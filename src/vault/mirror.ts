@@ -17,6 +17,12 @@ export interface Skipped {
 
 export type Changes = Map<Slug, Note | undefined>;
 
+/** Is told of each folder before it is listed, and then of them all. */
+export interface FolderWatch {
+  add(folder: string): void;
+  keepOnly(folders: ReadonlySet<string>): void;
+}
+
 interface TextFile {
   readonly slug: Slug;
   readonly stamp: Stamp;
@@ -31,7 +37,7 @@ function isGone(error: unknown): boolean {
 
 export class Mirror {
   /** Vault-relative, with '' for the root, as of the last sweep. */
-  folders: ReadonlySet<string> = new Set();
+  private folders: ReadonlySet<string> = new Set();
   /** What looks like part of the vault and is not, as of the last sweep. */
   skipped: readonly Skipped[] = [];
   /** What each file looked like when its note was read. */
@@ -40,6 +46,7 @@ export class Mirror {
   constructor(
     private readonly root: string,
     private readonly graph: Graph,
+    private readonly watch?: FolderWatch,
   ) {}
 
   /** Looks at every file, and reads those whose stamp has changed. */
@@ -57,6 +64,7 @@ export class Mirror {
     const folders = new Set(['']);
     const skipped: Skipped[] = [];
     for (const folder of folders) {
+      this.watch?.add(folder);
       for (const entry of this.list(folder, skipped)) {
         const path = folder === '' ? entry.name : `${folder}/${entry.name}`;
         const slug = entry.isFile() ? slugOfPath(path) : undefined;
@@ -68,6 +76,7 @@ export class Mirror {
       }
     }
     [this.folders, this.skipped] = [folders, skipped];
+    this.watch?.keepOnly(folders);
     return slugs;
   }
 

@@ -1,8 +1,8 @@
 // The notes as they were last read, in one file, so that a restart only has to look at each file's stamp.
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { rename, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { BUILD_ID } from '../model/version.js';
 import type { Share } from '../graph/census.js';
 import type { Digest } from '../graph/digest.js';
@@ -75,20 +75,25 @@ function* encodeBlocks({ notes, stamps, digest }: NoteCache): Generator<Buffer[]
   }
 }
 
+function* encode(roots: Roots, cache: NoteCache): Generator<Buffer> {
+  yield* frame(keyOf(roots));
+  yield* frame(JSON.stringify([cache.notes.length, cache.digest.bucketHashes]));
+  for (const block of encodeBlocks(cache)) yield* block;
+}
+
+/**
+ * Each block is written as it is made, so the whole file is never in memory. The draft has one name, so that killed
+ * servers leave at most one behind. If two save at once, the worst outcome is a cache that is cut short, and dropped.
+ */
 export async function saveNoteCache(roots: Roots, cache: NoteCache): Promise<void> {
-  const parts = [
-    ...frame(keyOf(roots)),
-    ...frame(JSON.stringify([cache.notes.length, cache.digest.bucketHashes])),
-  ];
-  for (const block of encodeBlocks(cache)) {
-    parts.push(...block);
-    await setImmediate();
-  }
   if (!existsSync(roots.vault)) return;
+  const [file, draft] = [cachePath(roots), `${cachePath(roots)}.tmp`];
   prepareSidecar(roots.vault, roots.config.base === roots.vault);
-  mkdirSync(dirname(cachePath(roots)), { recursive: true });
+  mkdirSync(dirname(file), { recursive: true });
+  rmSync(draft, { force: true });
   // It holds every note, so it is no more readable than the most private of them could be.
-  await writeFileAtomic(cachePath(roots), Buffer.concat(parts), { fsync: false, mode: 0o600 });
+  await writeFile(draft, encode(roots, cache), { flag: 'wx', mode: 0o600 });
+  await rename(draft, file);
 }
 
 async function decodeBlocks(file: FrameReader, { config }: Roots): Promise<NoteCache> {

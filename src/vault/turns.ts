@@ -1,38 +1,47 @@
 // Long work in turns, so that other calls are answered in between.
 import { setImmediate } from 'node:timers/promises';
+import { finish, type Work } from '../model/work.js';
 import type { Graph, ViewKind } from '../graph/graph.js';
 
-export interface Watch {
+export interface Onlooker {
   readonly signal?: AbortSignal;
   readonly progress?: (done: number, total: number, message?: string) => void;
 }
 
-const TURN_MS = 20;
-const PROGRESS_MS = 500;
-export const NOTES_PER_STEP = 50;
+export const NOTES_PER_TURN = 50;
+const TURNS_PER_REPORT = 100;
+const RESTARTS = 2;
 
-/** Calls `step` until it says that nothing is left. Other calls may change the graph between two steps. */
-export async function inTurns(step: () => boolean, signal?: AbortSignal): Promise<void> {
-  for (let began = performance.now(); step();) {
-    if (performance.now() - began < TURN_MS) continue;
-    await setImmediate();
-    signal?.throwIfAborted();
-    began = performance.now();
-  }
+async function giveWay(signal: AbortSignal | undefined): Promise<void> {
+  await setImmediate();
+  signal?.throwIfAborted();
 }
 
-/** Brings views up to date in turns, so that asking for them costs next to nothing. A cancelled build is not lost. */
-export async function prepare(graph: Graph, kinds: readonly ViewKind[], watch: Watch = {}): Promise<void> {
+/** Brings views up to date, and returns whether that took more than one turn. A cancelled build is not lost. */
+export async function prepare(
+  graph: Graph,
+  kinds: readonly ViewKind[],
+  onlooker: Onlooker = {},
+): Promise<boolean> {
   const total = kinds.length * graph.notes.length;
-  let [done, toldAt] = [0, performance.now()];
+  let turns = 0;
   for (const kind of kinds) {
-    await inTurns(() => {
-      done += NOTES_PER_STEP;
-      if (done < total && performance.now() - toldAt > PROGRESS_MS) {
-        toldAt = performance.now();
-        watch.progress?.(done, total, 'Indexing notes');
-      }
-      return graph.advance(kind, NOTES_PER_STEP);
-    }, watch.signal);
+    while (graph.advance(kind, NOTES_PER_TURN)) {
+      if (++turns % TURNS_PER_REPORT === 0)
+        onlooker.progress?.(Math.min(turns * NOTES_PER_TURN, total), total, 'Indexing notes');
+      await giveWay(onlooker.signal);
+    }
   }
+  return turns > 0;
+}
+
+/** Work on the graph as it is at one moment. A change starts it again, and under steady change it ends in one go. */
+export async function onSteadyGraph<T>(graph: Graph, start: () => Work<T>, signal?: AbortSignal): Promise<T> {
+  for (let restarts = 0; restarts <= RESTARTS; restarts++) {
+    for (const [work, { version }] = [start(), graph]; graph.version === version; await giveWay(signal)) {
+      const step = work.next();
+      if (step.done) return step.value;
+    }
+  }
+  return finish(start());
 }

@@ -183,6 +183,7 @@ export class Vault {
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
     this.wasAsked = true;
+    this.follower.warmUp.standBack();
     const result = this.queue.then(work);
     this.queue = result.catch(() => undefined);
     return result;

@@ -1,10 +1,9 @@
 // Tells which paths may have changed since the last look, or that only a sweep can tell.
-import { statfsSync } from 'node:fs';
-import { basename } from 'node:path';
-import type { FSWatcher } from 'chokidar';
+import { type FSWatcher, statfsSync, watch } from 'node:fs';
+import { basename, join } from 'node:path';
 import { isHiddenName } from '../model/slug.js';
-import { isRecord } from '../model/values.js';
-import { portableRelative } from './roots.js';
+import { NO_SUCH_FILE, tolerating } from './disk.js';
+import type { FolderWatch } from './mirror.js';
 
 /** NFS, SMB, CIFS, SMB2, FUSE, 9p, Ceph, AFS and VirtualBox: a save on another machine raises no event here. */
 const REMOTE_FILE_SYSTEMS = new Set([
@@ -13,31 +12,29 @@ const REMOTE_FILE_SYSTEMS = new Set([
 
 /** The kernel's queue holds 16,384 events and drops the rest without a word, so a burst well below that is suspect. */
 const SUSPECT_BURST = 4096;
-const RESTART_DELAY_MS = 50;
 
 /** Only Linux on a local disk queues an event before the save returns. Elsewhere events lag, and serve as hints. */
 export function eventsAreReliable(root: string): boolean {
-  if (process.platform !== 'linux' || process.env.CHOKIDAR_USEPOLLING) return false;
+  if (process.platform !== 'linux') return false;
   return !REMOTE_FILE_SYSTEMS.has(statfsSync(root).type >>> 0);
 }
 
-function sameSet(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
-  return a.size === b.size && [...a].every((each) => b.has(each));
-}
+/** A folder that is gone or shut has nothing to read, and its parent's watch tells when that changes. */
+const NOTHING_TO_WATCH = [...NO_SUCH_FILE, 'EACCES'];
 
 /**
- * Watches exactly the folders that the last sweep found, and no files: a watch on a folder reports its files,
- * and chokidar would otherwise rescan the folder at each save. When the folders change, it starts again.
+ * Watches folders and no files, since a watch on a folder reports its files. A sweep has each folder watched before
+ * it lists it, so no save can fall between the two, and the call after a start needs no second sweep.
  */
-export class Watcher {
-  private state: 'outdated' | 'starting' | 'watching' | 'failed' | 'closed' = 'outdated';
-  private folders: ReadonlySet<string> = new Set();
-  private chokidar: FSWatcher | undefined;
-  private timer: NodeJS.Timeout | undefined;
-  private generation = 0;
+export class Watcher implements FolderWatch {
+  private readonly watches = new Map<string, FSWatcher>();
+  /** Whether every folder that the last sweep found is still watched. */
+  private isComplete = false;
+  private hasFailed = false;
+  private isClosed = false;
   private paths = new Set<string>();
   private events = 0;
-  private missedEvents = true;
+  private missedEvents = false;
 
   constructor(
     private readonly root: string,
@@ -47,7 +44,7 @@ export class Watcher {
 
   /** Whether events alone tell of every change. */
   get isExact(): boolean {
-    return this.reliable && this.state === 'watching' && !this.missedEvents && this.events < SUSPECT_BURST;
+    return this.reliable && this.isComplete && !this.missedEvents && this.events < SUSPECT_BURST;
   }
 
   get hasNews(): boolean {
@@ -56,74 +53,67 @@ export class Watcher {
 
   take(): { paths: ReadonlySet<string>; needsSweep: boolean } {
     const news = { paths: this.paths, needsSweep: !this.isExact };
+    if (news.needsSweep) this.isComplete = false;
     this.paths = new Set();
     this.events = 0;
     this.missedEvents = false;
     return news;
   }
 
-  follow(folders: ReadonlySet<string>): void {
-    if (this.state === 'closed' || (this.state !== 'outdated' && sameSet(folders, this.folders))) return;
-    this.state = 'starting';
-    this.folders = folders;
-    const generation = ++this.generation;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(
-      () => this.start(generation).catch(() => this.fail(generation)),
-      RESTART_DELAY_MS,
-    ).unref();
-  }
-
-  async close(): Promise<void> {
-    this.state = 'closed';
-    this.generation++;
-    clearTimeout(this.timer);
-    await this.chokidar?.close();
-  }
-
-  private async start(generation: number): Promise<void> {
-    const [{ watch }] = await Promise.all([import('chokidar'), this.chokidar?.close()]);
-    if (generation !== this.generation) return;
-    const { root, folders } = this;
-    const ignored = (path: string): boolean => !folders.has(portableRelative(root, path));
-    this.chokidar = watch(root, {
-      ignored,
-      ignoreInitial: true,
-      followSymlinks: false,
-      persistent: false,
-      atomic: false,
-    })
-      .on('raw', (event, name, details) => this.hear(event, name, details))
-      .on('error', () => this.fail(generation))
-      .on('ready', () => {
-        if (generation !== this.generation || this.state !== 'starting') return;
-        // Whatever was saved before now raised no event.
-        this.state = 'watching';
-        this.missedEvents = true;
-        this.onNews();
-      });
-  }
-
-  /** As when the system is out of watches. Sweeps still find everything. */
-  private fail(generation: number): void {
-    if (generation === this.generation) this.state = 'failed';
-  }
-
-  private hear(event: string, name: string | null, details: unknown): void {
-    this.events++;
-    const folder =
-      isRecord(details) && typeof details.watchedPath === 'string' ? details.watchedPath : undefined;
-    if (!name || folder === undefined) {
-      this.missedEvents = true;
-    } else {
-      const path = portableRelative(this.root, `${folder}/${name}`);
-      // A folder that is moved, removed or made anew loses its watch. Its own events come under its own name.
-      const isAboutFolder = this.folders.has(path) || name === basename(folder);
-      if (isAboutFolder && event === 'rename' && this.state !== 'closed') this.state = 'outdated';
-      else if (isAboutFolder) this.missedEvents = true;
-      else if (path.split('/').some(isHiddenName)) return;
-      this.paths.add(path);
+  add(folder: string): void {
+    if (this.isClosed || this.watches.has(folder)) return;
+    const listen = (event: string, name: string | null): void => this.hear(folder, event, name);
+    try {
+      const added = tolerating(NOTHING_TO_WATCH, () =>
+        watch(join(this.root, folder), { persistent: false }, listen),
+      );
+      if (added)
+        this.watches.set(
+          folder,
+          added.on('error', () => this.drop(folder)),
+        );
+    } catch {
+      // As when the system is out of watches. Sweeps still find everything, and each tries again.
+      this.hasFailed = true;
     }
+  }
+
+  keepOnly(folders: ReadonlySet<string>): void {
+    this.closeWhere((folder) => !folders.has(folder));
+    this.isComplete = !this.hasFailed && !this.isClosed;
+    this.hasFailed = false;
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.drop('');
+  }
+
+  private closeWhere(isUnwanted: (folder: string) => boolean): void {
+    for (const [folder, each] of this.watches) {
+      if (!isUnwanted(folder)) continue;
+      each.close();
+      this.watches.delete(folder);
+    }
+  }
+
+  /** A watch stays with a folder that is moved, and ends with one that is removed. So do those below it. */
+  private drop(top: string): void {
+    this.isComplete = false;
+    if (!this.watches.has(top)) return;
+    this.closeWhere((folder) => top === '' || folder === top || folder.startsWith(`${top}/`));
+  }
+
+  private hear(folder: string, event: string, name: string | null): void {
+    this.events++;
+    const path = folder === '' ? (name ?? '') : `${folder}/${name}`;
+    // A folder's own events come under its own name.
+    const isOwn = !name || name === basename(folder || this.root);
+    if (isOwn || this.watches.has(path)) this.missedEvents = true;
+    else if (isHiddenName(name)) return;
+    if (event === 'rename' && isOwn) this.drop(folder);
+    if (event === 'rename' && this.watches.has(path)) this.drop(path);
+    if (name) this.paths.add(path);
     this.onNews();
   }
 }

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_VOCABULARY } from '../../src/model/vocabulary.js';
 import { shortestPath } from '../../src/query/path.js';
+import { finish } from '../../src/model/work.js';
 import { adjacencyOf } from '../../src/query/ranking/adjacency.js';
 import { betweenness, pageRank } from '../../src/query/ranking/centrality.js';
 import { findCommunities } from '../../src/query/ranking/communities.js';
@@ -164,7 +165,7 @@ describe('on random graphs, brute force agrees on', () => {
         }
       }
       const pairs = given.size * Math.max(1, given.size - 1);
-      expect([...betweenness(adjacencyOf(concepts, given)).scores]).toEqual(
+      expect([...finish(betweenness(finish(adjacencyOf(concepts, given)))).scores]).toEqual(
         expected.map((sum) => expect.closeTo(sum / pairs, 9)),
       );
     },
@@ -175,7 +176,7 @@ describe('on random graphs, brute force agrees on', () => {
 test('the containment forest holds every node once, under a real parent, even with cycles', () => {
   fc.assert(
     fc.property(cases, ({ size, edges }) => {
-      const branches = levelOrder(wholeForest(wire(size, edges), true).roots);
+      const branches = levelOrder(finish(wholeForest(wire(size, edges), true)).roots);
       expect(branches.map(({ concept }) => concept.id).sort((a, b) => a - b)).toEqual(range(size));
       for (const { concept, children } of branches) {
         for (const child of children)
@@ -187,7 +188,7 @@ test('the containment forest holds every node once, under a real parent, even wi
 
 test('PageRank solves its equations', () => {
   // With a → b and nothing out of b: a = 0.075 + 0.425 b, and a + b = 1.
-  expect([...pageRank([[1], []], 100)]).toEqual([
+  expect([...finish(pageRank([[1], []], 100))]).toEqual([
     expect.closeTo(0.5 / 1.425, 9),
     expect.closeTo(0.925 / 1.425, 9),
   ]);
@@ -198,7 +199,7 @@ test('two triangles joined by one edge are two communities', () => {
     6,
     ['01', '12', '02', '34', '45', '35', '23'].map((pair) => pair.split('').map(Number)),
   );
-  expect(findCommunities(adjacencyOf(concepts, ANY_EDGE), 20)).toEqual({
+  expect(finish(findCommunities(finish(adjacencyOf(concepts, ANY_EDGE)), 20))).toEqual({
     communityOf: [0, 0, 0, 1, 1, 1],
     modularity: expect.closeTo(5 / 14, 9),
   });
@@ -230,7 +231,7 @@ test('nothing overflows on a chain of 100,000, or on the ring that closes it', (
   expect(stepsTo(reach([first], forward).get(last)).length).toBe(size - 1);
   expect(connectedComponents(concepts).length).toBe(1);
   expect(topologicalOrder(concepts, undefined).layers.length).toBe(size);
-  const tree = treeBelow(first);
+  const tree = finish(treeBelow(first));
   expect([levelOrder(tree.roots).at(-1).depth, tree.cycles.length]).toEqual([size - 1, 0]);
 
   const closing = { from: last, via: 'contains', ref: first.slug, target: first };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NOTES_PER_TURN } from '../../src/tools/search/indexed.js';
+import { NOTES_PER_TURN } from '../../src/vault/turns.js';
 import { vaultOf } from '../support/vault.js';
 
 test('a short call is answered while the first search builds its index, and a save meanwhile is found', async () => {

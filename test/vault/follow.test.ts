@@ -16,8 +16,7 @@ describe.each([
     const slugs = async () => (await opened.vault.read()).notes.map(({ slug }) => slug);
     const settle = async () => {
       await slugs();
-      if (watch && eventsAreReliable(opened.root))
-        await vi.waitUntil(() => opened.vault.freshness === 'events', { timeout: 30_000, interval: 10 });
+      expect(opened.vault.freshness).toBe(watch && eventsAreReliable(opened.root) ? 'events' : 'sweep');
     };
     await settle();
     return { ...opened, slugs, settle, at: (path) => join(opened.root, path) };

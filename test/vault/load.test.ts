@@ -35,7 +35,7 @@ function swept({ vault, config }) {
 
 test('a load with a second thread equals a sweep, without the cache and with an outdated one', async () => {
   const { root, vault, write } = vaultOf(FILES);
-  const load = () => loadVault(vault.roots, [], thread('dist/read-worker.cjs'));
+  const load = () => loadVault(vault.roots, { startThread: thread('dist/read-worker.cjs') });
   expect(contentOf((await load()).graph)).toEqual(swept(vault.roots));
 
   await vault.read();
@@ -51,5 +51,7 @@ test('a load with a second thread equals a sweep, without the cache and with an 
 test('a thread that fails costs only time', async () => {
   const { vault } = vaultOf(FILES);
   const broken = join(tempFolder({ 'broken.cjs': 'throw new Error("no")' }), 'broken.cjs');
-  expect(contentOf((await loadVault(vault.roots, [], thread(broken))).graph)).toEqual(swept(vault.roots));
+  expect(contentOf((await loadVault(vault.roots, { startThread: thread(broken) })).graph)).toEqual(
+    swept(vault.roots),
+  );
 });

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { plural, quoteSome } from '../../model/values.js';
+import { finish } from '../../model/work.js';
 import { requireConcept } from '../../graph/lookup.js';
 import { type Branch, type Forest, treeBelow, wholeForest } from '../../query/traversal/tree.js';
 import type { Check, Verdict } from '../../tools/ontology/operations/health.js';
@@ -48,8 +49,9 @@ async function showTree(
   { depth, orphans = false }: { depth: number; orphans?: boolean },
 ): Promise<void> {
   const graph = await session.vault.read();
-  const forest =
-    name === undefined ? wholeForest(graph.concepts, orphans) : treeBelow(requireConcept(graph, name));
+  const forest = finish(
+    name === undefined ? wholeForest(graph.concepts, orphans) : treeBelow(requireConcept(graph, name)),
+  );
   const twigs = twigsOf(forest, depth);
   const nodes = twigs.map(({ branch: { concept, via, depth: distance }, parent }) => {
     const { kind, title } = concept.note;

@@ -1,3 +1,4 @@
+import { isPause, type Work } from '../../model/work.js';
 import type { Concept } from '../../graph/vertex.js';
 import { eachNeighbour, type Follow } from '../traversal/steps.js';
 
@@ -5,16 +6,20 @@ import { eachNeighbour, type Follow } from '../traversal/steps.js';
 export type Adjacency = readonly (readonly number[])[];
 
 /** Sorted, so that sums come out the same whatever the graph's history. A pair counts once, and a loop not at all. */
-export function adjacencyOf(concepts: readonly Concept[], follow: Follow): Adjacency {
-  const placeOf = new Map(concepts.map((concept, place) => [concept, place]));
-  return concepts.map((concept) => {
+export function* adjacencyOf(concepts: readonly Concept[], follow: Follow): Work<Adjacency> {
+  const placeById = new Int32Array(concepts.reduce((most, { id }) => Math.max(most, id + 1), 0)).fill(-1);
+  concepts.forEach(({ id }, place) => (placeById[id] = place));
+  const adjacency: number[][] = [];
+  for (const concept of concepts) {
     const places: number[] = [];
     eachNeighbour(concept, follow, (other) => {
-      const place = placeOf.get(other);
-      if (place !== undefined && other !== concept) places.push(place);
+      const place = placeById[other.id] ?? -1;
+      if (place >= 0 && other !== concept) places.push(place);
     });
-    return places.sort((a, b) => a - b).filter((place, i) => place !== places[i - 1]);
-  });
+    adjacency.push(places.sort((a, b) => a - b).filter((place, i) => place !== places[i - 1]));
+    if (isPause(adjacency.length)) yield;
+  }
+  return adjacency;
 }
 
 export function addAt(values: Float64Array, place: number, amount: number): void {

@@ -1,9 +1,10 @@
+import type { Work } from '../../model/work.js';
 import { addAt, type Adjacency } from './adjacency.js';
 
 export const DAMPING = 0.85;
 
 /** Ranks sum to 1. A node without edges out shares its rank among all. */
-export function pageRank(targets: Adjacency, iterations: number): Float64Array {
+export function* pageRank(targets: Adjacency, iterations: number): Work<Float64Array> {
   const size = targets.length;
   let ranks = new Float64Array(size).fill(1 / size);
   for (let round = 0; round < iterations; round++) {
@@ -15,6 +16,7 @@ export function pageRank(targets: Adjacency, iterations: number): Float64Array {
       for (const target of own) addAt(passed, target, rank / own.length);
     }
     ranks = passed.map((rank) => (1 - DAMPING) / size + DAMPING * (rank + stranded / size));
+    yield;
   }
   return ranks;
 }
@@ -55,11 +57,14 @@ const BETWEENNESS_WORK = 3_000_000;
 const FEWEST_SOURCES = 8;
 
 /** Each node's share of the shortest paths between others. A large graph is sampled, from evenly spread `sources`. */
-export function betweenness(neighbours: Adjacency): { scores: Float64Array; sources: number } {
+export function* betweenness(neighbours: Adjacency): Work<{ scores: Float64Array; sources: number }> {
   const size = neighbours.length;
   const perSource = neighbours.reduce((sum, own) => sum + own.length + 1, 1);
   const sources = Math.min(size, Math.max(FEWEST_SOURCES, Math.floor(BETWEENNESS_WORK / perSource)));
   const scores = new Float64Array(size);
-  for (let i = 0; i < sources; i++) addPathsFrom(Math.floor((i * size) / sources), neighbours, scores);
+  for (let i = 0; i < sources; i++) {
+    addPathsFrom(Math.floor((i * size) / sources), neighbours, scores);
+    yield;
+  }
   return { scores: scores.map((score) => score / (sources * Math.max(1, size - 1))), sources };
 }

@@ -1,11 +1,12 @@
 // Groups with more edges inside than chance would give, by the Louvain method in a fixed order.
+import { isPause, type Work } from '../../model/work.js';
 import { addAt, type Adjacency } from './adjacency.js';
 
 /** Each unit's neighbours, once for every edge of the graph between them. An edge inside a unit is a loop. */
 type Units = Adjacency;
 
 /** Moves each unit to the neighbouring group that gains most, until none moves. Gives each unit's group, from 0. */
-function regroup(units: Units, iterations: number): number[] {
+function* regroup(units: Units, iterations: number): Work<number[]> {
   const groupOf = units.map((_, unit) => unit);
   const degrees = Float64Array.from(units, (own) => own.length);
   const total = degrees.reduce((sum, degree) => sum + degree, 0);
@@ -27,6 +28,7 @@ function regroup(units: Units, iterations: number): number[] {
       addAt(degrees, best, own.length);
       groupOf[unit] = best;
       hasMoved ||= best !== home;
+      if (isPause(unit)) yield;
     }
   }
   const numbers = new Map([...new Set(groupOf)].map((group, number) => [group, number]));
@@ -53,14 +55,14 @@ function modularityOf(units: Units): number {
 const MOST_LEVELS = 20;
 
 /** Each node's community, and the modularity of the whole. `neighbours` holds every pair both ways. */
-export function findCommunities(
+export function* findCommunities(
   neighbours: Adjacency,
   iterations: number,
-): { communityOf: number[]; modularity: number } {
+): Work<{ communityOf: number[]; modularity: number }> {
   let communityOf = neighbours.map((_, place) => place);
   let units = neighbours;
   for (let level = 0; level < MOST_LEVELS; level++) {
-    const groupOf = regroup(units, iterations);
+    const groupOf = yield* regroup(units, iterations);
     const groups = merged(units, groupOf);
     if (groups.length === units.length) break;
     communityOf = communityOf.map((unit) => groupOf[unit] ?? 0);

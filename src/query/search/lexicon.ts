@@ -48,6 +48,7 @@ export class Lexicon {
   }
 
   drop(postings: Postings): void {
+    postings.isDropped = true;
     this.byTerm.delete(postings.term);
     this.byStem.delete(stemmer(postings.term), postings);
     this.tree.delete(postings.term);

@@ -15,7 +15,12 @@ export function countIn(counts: number, field: number): number {
 
 /** The notes that hold one term, in the order of their ids. Plain numbers, since a vault has millions of entries. */
 export class Postings {
+  /** The counts in the note that is being read. A map by term would cost more than all the rest of indexing. */
+  pending = 0;
+  /** The lexicon has forgotten the term. If it comes back, it gets new postings. */
+  isDropped = false;
   private readonly entries: number[] = [];
+  private highestId = -1;
 
   constructor(readonly term: string) {}
 
@@ -25,8 +30,9 @@ export class Postings {
 
   add(id: number, counts: number): void {
     const entry = id * PER_NOTE + counts;
-    if (entry > (this.entries.at(-1) ?? 0)) this.entries.push(entry);
+    if (id > this.highestId) this.entries.push(entry);
     else this.entries.splice(countUpTo(this.entries, entry), 0, entry);
+    this.highestId = Math.max(id, this.highestId);
   }
 
   remove(id: number): void {

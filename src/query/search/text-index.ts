@@ -7,7 +7,8 @@ import { FIELDS, fieldTexts, namesOfNote } from './fields.js';
 import { Lexicon } from './lexicon.js';
 import { countedOnceMore, type Postings } from './postings.js';
 import { nameKey } from './question.js';
-import { termsOf, tokensOf } from './words.js';
+import { TokenCache } from './token-cache.js';
+import { eachToken, termsOf } from './words.js';
 
 export interface Entry {
   readonly id: number;
@@ -18,8 +19,6 @@ export interface Entry {
   readonly lengths: readonly number[];
 }
 
-const MOST_REMEMBERED_TOKENS = 200_000;
-
 /**
  * The full-text index. It keeps whole numbers only, never a running average, and forgets a term with its last note.
  * So after any edits it gives the very scores of a fresh one.
@@ -27,24 +26,22 @@ const MOST_REMEMBERED_TOKENS = 200_000;
 export class TextIndex implements View {
   readonly lexicon = new Lexicon();
   readonly byName = new MultiMap<Entry>();
-  /** By id. A removed note leaves a hole for the next one. */
+  /** By vertex id. A removed note leaves a hole. */
   readonly entries: (Entry | undefined)[] = [];
-  private readonly bySlug = new Map<Slug, Entry>();
-  private readonly freeIds: number[] = [];
+  size = 0;
   private readonly totalLengths = FIELDS.map(() => 0);
   /** Most tokens have been met before, and folding one costs more than all else that is done with it. */
-  private readonly knownTokens = new Map<string, readonly Postings[]>();
-
-  get size(): number {
-    return this.bySlug.size;
-  }
+  private readonly knownTokens = new TokenCache<readonly Postings[]>(
+    (token) => termsOf(token).map((term) => this.lexicon.open(term)),
+    (all) => all.every(({ isDropped }) => !isDropped),
+  );
 
   get averageLengths(): number[] {
     return this.totalLengths.map((total) => total / this.size || 1);
   }
 
-  update(slug: Slug, vertex: Vertex | undefined): void {
-    const old = this.bySlug.get(slug);
+  update(_: Slug, vertex: Vertex | undefined, id: number): void {
+    const old = this.entries[id];
     if (old && old.note.text === vertex?.note.text) {
       Object.assign(old, { vertex, note: vertex.note });
       return;
@@ -54,24 +51,25 @@ export class TextIndex implements View {
   }
 
   private add(vertex: Vertex): void {
-    const { counts, lengths } = this.count(vertex.note);
-    const entry = { id: this.freeIds.pop() ?? this.entries.length, vertex, note: vertex.note, lengths };
-    for (const [postings, count] of counts) postings.add(entry.id, count);
-    this.entries[entry.id] = entry;
-    this.bySlug.set(vertex.slug, entry);
+    const { id, note } = vertex;
+    const entry = {
+      id,
+      vertex,
+      note,
+      lengths: this.count(note, (postings, counts) => postings.add(id, counts)),
+    };
+    this.entries[id] = entry;
+    this.size++;
     this.tally(entry, 'add');
   }
 
   private remove(entry: Entry): void {
-    for (const postings of this.count(entry.note).counts.keys()) {
+    this.count(entry.note, (postings) => {
       postings.remove(entry.id);
-      if (!postings.isEmpty) continue;
-      this.lexicon.drop(postings);
-      this.knownTokens.clear();
-    }
+      if (postings.isEmpty) this.lexicon.drop(postings);
+    });
     this.entries[entry.id] = undefined;
-    this.freeIds.push(entry.id);
-    this.bySlug.delete(entry.note.slug);
+    this.size--;
     this.tally(entry, 'delete');
   }
 
@@ -82,28 +80,24 @@ export class TextIndex implements View {
     });
   }
 
-  private count(note: Note): { counts: Map<Postings, number>; lengths: number[] } {
-    const counts = new Map<Postings, number>();
+  /** Gives each term of a note with its counts to `take`, and returns the length of each field. */
+  private count(note: Note, take: (postings: Postings, counts: number) => void): number[] {
+    const met: Postings[] = [];
     const lengths = fieldTexts(note).map((text, field) => {
       let length = 0;
-      for (const token of tokensOf(text)) {
-        for (const postings of this.postingsOf(token)) {
-          counts.set(postings, countedOnceMore(counts.get(postings) ?? 0, field));
+      eachToken(text, (start, end) => {
+        for (const postings of this.knownTokens.get(text, start, end)) {
+          if (postings.pending === 0) met.push(postings);
+          postings.pending = countedOnceMore(postings.pending, field);
           length++;
         }
-      }
+      });
       return length;
     });
-    return { counts, lengths };
-  }
-
-  private postingsOf(token: string): readonly Postings[] {
-    let found = this.knownTokens.get(token);
-    if (!found) {
-      if (this.knownTokens.size === MOST_REMEMBERED_TOKENS) this.knownTokens.clear();
-      found = termsOf(token).map((term) => this.lexicon.open(term));
-      this.knownTokens.set(token, found);
+    for (const postings of met) {
+      take(postings, postings.pending);
+      postings.pending = 0;
     }
-    return found;
+    return lengths;
   }
 }

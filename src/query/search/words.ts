@@ -24,6 +24,22 @@ export function locatedTokens(text: string): Iterable<RegExpExecArray> {
   return text.matchAll(tokenPattern(text));
 }
 
+function isAsciiWordCode(code: number): boolean {
+  return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || (code >= 0x30 && code <= 0x39);
+}
+
+/** Tells where each of `tokensOf` stands, without cutting it out. */
+export function eachToken(text: string, visit: (start: number, end: number) => void): void {
+  if (tokenPattern(text) === TOKEN) {
+    for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) visit(match.index, TOKEN.lastIndex);
+    return;
+  }
+  for (let start = 0, end = 0; start < text.length; start = ++end) {
+    while (end < text.length && isAsciiWordCode(text.charCodeAt(end))) end++;
+    if (end > start) visit(start, end);
+  }
+}
+
 export function isCjk(token: string): boolean {
   return STARTS_CJK.test(token);
 }

@@ -1,4 +1,5 @@
 // Containment as a tree. A node may have several parents, and is shown under one.
+import { isPause, type Work } from '../../model/work.js';
 import { bySlug, type Concept } from '../../graph/vertex.js';
 import { cyclicGroups } from './components.js';
 import { declaredDomain, hasRelative, toChildren, toParents } from './containment.js';
@@ -37,7 +38,7 @@ function homeOf(concept: Concept): Concept | undefined {
 }
 
 /** Grows trees from `tops`, over the nodes that are not yet `placed`. */
-function grow(tops: readonly Concept[], placed: Set<Concept>): Branch[] {
+function* grow(tops: readonly Concept[], placed: Set<Concept>): Work<Branch[]> {
   const roots = tops.map((concept): Branch => ({ concept, depth: 0, children: [] }));
   const homes = new Map<Concept, Concept | undefined>();
   const secondChoices: [Branch, Step][] = [];
@@ -47,19 +48,20 @@ function grow(tops: readonly Concept[], placed: Set<Concept>): Branch[] {
     parent.children.push(branch);
     return branch;
   };
-  const settle = (queue: Branch[]): void => {
-    for (const parent of queue) {
+  function* settle(queue: Branch[]): Work<void> {
+    for (const [count, parent] of queue.entries()) {
+      if (isPause(count)) yield;
       for (const step of toChildren(parent.concept).filter(({ to }) => !placed.has(to))) {
         if (!homes.has(step.to)) homes.set(step.to, homeOf(step.to));
         if (homes.get(step.to) === parent.concept) queue.push(attach(parent, step));
         else secondChoices.push([parent, step]);
       }
     }
-  };
+  }
   for (const top of tops) placed.add(top);
-  settle([...roots]);
+  yield* settle([...roots]);
   // A node's home may lie outside these trees, or below the node itself.
-  for (const [parent, step] of secondChoices) if (!placed.has(step.to)) settle([attach(parent, step)]);
+  for (const [parent, step] of secondChoices) if (!placed.has(step.to)) yield* settle([attach(parent, step)]);
   for (const { children } of levelOrder(roots)) children.sort((a, b) => byKindAndSlug(a.concept, b.concept));
   return roots;
 }
@@ -72,20 +74,20 @@ export function levelOrder(roots: readonly Branch[], depth = Infinity): Branch[]
   return branches;
 }
 
-export function treeBelow(top: Concept): Forest {
-  return { roots: grow([top], new Set()), cycles: cyclicGroups([top], toChildren) };
+export function* treeBelow(top: Concept): Work<Forest> {
+  return { roots: yield* grow([top], new Set()), cycles: cyclicGroups([top], toChildren) };
 }
 
 /** An orphan has neither a parent nor a child. A project is shown even so. */
-export function wholeForest(concepts: readonly Concept[], includeOrphans: boolean): Forest {
+export function* wholeForest(concepts: readonly Concept[], includeOrphans: boolean): Work<Forest> {
   const isShown = (concept: Concept): boolean =>
     includeOrphans || concept.note.kind === 'project' || toChildren(concept).length > 0;
   const tops = concepts.filter((concept) => !hasRelative(concept, 'parent') && isShown(concept));
   const placed = new Set<Concept>();
-  const roots = grow(tops.sort(byKindAndSlug), placed);
+  const roots = yield* grow(tops.sort(byKindAndSlug), placed);
   const cycles = cyclicGroups(concepts, toChildren);
   // Nothing stands above a cycle at the top, so one of its nodes becomes a root.
   for (const [first] of cycles.toReversed())
-    if (first && !placed.has(first)) roots.push(...grow([first], placed));
+    if (first && !placed.has(first)) roots.push(...(yield* grow([first], placed)));
   return { roots, cycles };
 }

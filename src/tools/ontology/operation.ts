@@ -1,5 +1,8 @@
+import { types } from 'node:util';
 import type { z } from 'zod';
-import type { Graph } from '../../graph/graph.js';
+import type { Work } from '../../model/work.js';
+import type { Graph, ViewKind } from '../../graph/graph.js';
+import { onSteadyGraph, prepare } from '../../vault/turns.js';
 import { parseArguments } from '../arguments.js';
 import type { Answer, Deps } from '../tool.js';
 
@@ -15,12 +18,28 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   readonly cost: Cost;
   /** The size of its default answer, where that is less than any tool's. */
   readonly bytes?: number;
-  /** After an `await`, ask `deps.vault` for the graph again. */
-  run(args: z.output<Input>, graph: Graph, deps: Deps): Answer | Promise<Answer>;
+  /** Views that are slow to build, and are built in turns before it runs. */
+  readonly needs?: readonly ViewKind[];
+  /** After an `await`, ask `deps.vault` for the graph again. Work that yields sees one state of the graph throughout. */
+  run(args: z.output<Input>, graph: Graph, deps: Deps): Answer | Promise<Answer> | Work<Answer>;
 }
 
 export function defineOperation<Input extends z.ZodObject>(operation: Operation<Input>): Operation<Input> {
   return operation;
+}
+
+export async function runOperation(
+  operation: Operation,
+  args: Answer,
+  graph: Graph,
+  deps: Deps,
+): Promise<Answer> {
+  await prepare(graph, operation.needs ?? [], deps);
+  const start = (): ReturnType<Operation['run']> => operation.run(args, graph, deps);
+  const result = start();
+  return types.isGeneratorObject(result)
+    ? onSteadyGraph(graph, start as () => Work<Answer>, deps.signal)
+    : (result as Answer);
 }
 
 /** Callers of Ontology Atlas pass these to any operation. */

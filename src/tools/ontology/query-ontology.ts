@@ -4,7 +4,7 @@ import { graphHash } from '../../graph/hash.js';
 import { fit } from '../budget.js';
 import { type Answer, defineTool, READS } from '../tool.js';
 import { explain, planQuery } from './describe.js';
-import { type Operation, requestFor } from './operation.js';
+import { type Operation, requestFor, runOperation } from './operation.js';
 import { OPERATIONS, requireOperation } from './operations/index.js';
 import { graphSummary, maxMtimeOf } from './rows.js';
 
@@ -43,13 +43,15 @@ export const queryOntology = defineTool({
     const operation = name === 'query_plan' ? undefined : requireOperation(name);
     const request = operation && requestFor(operation, given);
     const graph = await deps.vault.read();
+    const fields =
+      operation && request
+        ? await runOperation(operation, request.args, graph, deps)
+        : planQuery(given, graph);
     const compiledSummary = {
       ...graphSummary(graph),
       graphHash: graphHash(graph),
       maxMtime: maxMtimeOf(graph),
     };
-    const fields =
-      operation && request ? await operation.run(request.args, graph, deps) : planQuery(given, graph);
     const answer = {
       operation: name,
       ...fields,

@@ -1,5 +1,6 @@
 // Where the maintenance plan's findings come from.
 import type { Graph } from '../../graph/graph.js';
+import { ProblemList } from '../../graph/validate.js';
 import type { Action, Finding } from '../../query/upkeep/actions.js';
 import { groupFindings } from '../../query/upkeep/group-rules.js';
 import { UpkeepQueue } from '../../query/upkeep/queue.js';
@@ -10,6 +11,9 @@ import type { Answer, Deps } from '../tool.js';
 
 /** Gives findings that take I/O to make. Their kinds are in `ACTION_KINDS` like all others. */
 export type FindingSource = (deps: Deps) => Promise<readonly Finding[]>;
+
+/** What the health checks and the plan are read from. */
+export const UPKEEP_VIEWS = [ProblemList, UpkeepQueue];
 
 export function upkeepQueue(vault: Vault, graph: Graph): UpkeepQueue {
   return graph.view(UpkeepQueue).mute(readMutes(vault.roots.vault));

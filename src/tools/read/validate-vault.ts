@@ -6,11 +6,12 @@ import { findDrift } from '../../code/drift/drift.js';
 import { findPathDrift, type PathClaim, type PathDrift } from '../../code/path-drift.js';
 import type { Graph } from '../../graph/graph.js';
 import { ruleDoubts } from '../../graph/rules.js';
-import { allProblems, hasError, type NoteProblems } from '../../graph/validate.js';
+import { allProblems, ProblemList, hasError, type NoteProblems } from '../../graph/validate.js';
 import { lineOf } from '../../notes/locate.js';
 import { interruptedChanges } from '../../vault/history.js';
 import type { Skipped } from '../../vault/mirror.js';
 import { requireFolder } from '../../vault/roots.js';
+import { prepare } from '../../vault/turns.js';
 import type { Vault } from '../../vault/vault.js';
 import { limit as rowLimit, name, offset } from '../arguments.js';
 import { pageFields, pageOf } from '../budget.js';
@@ -143,11 +144,14 @@ export const validateVault = defineTool({
     unownedOffset: offset,
   }),
   annotations: READS,
-  async run(args, { vault, signal }) {
+  async run(args, deps) {
+    const { vault, signal } = deps;
     const folder = resolve(vault.roots.repo, args.repoRoot ?? '.');
     const repoRoot = requireFolder(folder, 'repository', 'Leave repoRoot out to use the usual one.');
     const drift = await findDrift(vault, repoRoot, signal);
-    const report = validationReport(vault, await vault.read(), { ...args, repoRoot, paths: drift?.paths });
+    const graph = await vault.read();
+    await prepare(graph, [ProblemList], deps);
+    const report = validationReport(vault, graph, { ...args, repoRoot, paths: drift?.paths });
     return { ...report, codeDrift: drift && driftAnswer(drift, args) };
   },
 });

@@ -12,7 +12,7 @@ import type { Answer } from '../../tool.js';
 import { findProject, project as projectName } from '../arguments.js';
 import { defineOperation } from '../operation.js';
 import { countKinds, graphSummary, listOf, nodeRow, queryCall, share, slugOf } from '../rows.js';
-import { upkeepOf } from '../upkeep.js';
+import { upkeepOf, UPKEEP_VIEWS } from '../upkeep.js';
 import { healthInput, type Verdict, verdictOf } from './health.js';
 import { growthSummary } from './maintenance.js';
 
@@ -39,6 +39,7 @@ export const workspaceBrief = defineOperation({
     'The whole vault at a glance: its health, its projects, its busiest nodes and what to do next.',
   input: healthInput,
   cost: 'whole-graph',
+  needs: UPKEEP_VIEWS,
   run(args, graph, { vault }) {
     const verdict = verdictOf(vault, graph, args);
     const { tally } = upkeepOf(vault, graph);
@@ -127,6 +128,7 @@ export const agentBrief = defineOperation({
     'Where to begin: whether the vault can be trusted, its domains and central nodes, and the first calls to make.',
   input: healthInput.extend({ project: projectName }),
   cost: 'whole-graph',
+  needs: UPKEEP_VIEWS,
   bytes: 7900,
   async run(args, graph, deps) {
     const { vault } = deps;

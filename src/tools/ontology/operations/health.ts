@@ -13,7 +13,7 @@ import type { Answer } from '../../tool.js';
 import { dependencyTypes, keysOf, relationNames, rowCount, upTo } from '../arguments.js';
 import { defineOperation } from '../operation.js';
 import { graphSummary, maxMtimeOf, share } from '../rows.js';
-import { upkeepQueue } from '../upkeep.js';
+import { upkeepQueue, UPKEEP_VIEWS } from '../upkeep.js';
 import { recommendationsOf } from './maintenance.js';
 import { componentsAnswer, cyclesAnswer, orderAnswer } from './structure.js';
 
@@ -131,6 +131,7 @@ export const health = defineOperation({
     'Checks for problems, unresolved references, dependency cycles, missing domains and islands, with a sample of each.',
   input: healthInput,
   cost: 'whole-graph',
+  needs: UPKEEP_VIEWS,
   run(args, graph, { vault }) {
     const { depending, joining } = typesOf(graph, args);
     const usual = healthInput.parse({});

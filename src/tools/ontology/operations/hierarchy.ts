@@ -50,9 +50,9 @@ export const containmentTree = defineOperation({
     limit,
   }),
   cost: 'whole-graph',
-  run(args, graph) {
+  *run(args, graph) {
     const top = args.slug === undefined ? undefined : requireConcept(graph, args.slug);
-    const { roots, cycles } = top ? treeBelow(top) : wholeForest(graph.concepts, args.includeOrphans);
+    const { roots, cycles } = yield* top ? treeBelow(top) : wholeForest(graph.concepts, args.includeOrphans);
     const page = pageOf(levelOrder(roots, args.depth), share(args, 0.95), branchFields);
     const shown = new Set(page.items);
     const nested = (branches: readonly Branch[]): Answer[] =>

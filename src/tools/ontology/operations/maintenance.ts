@@ -21,7 +21,7 @@ import type { Answer } from '../../tool.js';
 import { PAGED } from '../arguments.js';
 import { defineOperation } from '../operation.js';
 import { listAs, listOf, share } from '../rows.js';
-import { type FindingSource, nextActionsOf, upkeepOf, upkeepQueue } from '../upkeep.js';
+import { type FindingSource, nextActionsOf, upkeepOf, upkeepQueue, UPKEEP_VIEWS } from '../upkeep.js';
 
 /** Asked on each call of maintenance_plan, and never by a write. */
 const OUTSIDE_SOURCES: readonly FindingSource[] = [driftFindings];
@@ -69,6 +69,7 @@ export const maintenancePlan = defineOperation({
     limit,
   }),
   cost: 'whole-graph',
+  needs: UPKEEP_VIEWS,
   async run({ afterActionId, limit: rows, ...filters }, _, deps) {
     const outside = await Promise.all(OUTSIDE_SOURCES.map((source) => source(deps)));
     const graph = await deps.vault.read();
@@ -139,6 +140,7 @@ export const recommendRelations = defineOperation({
   description: 'The nodes that lack a domain although what contains them implies one.',
   input: z.object({ kind: kindName.optional(), ...PAGED }),
   cost: 'whole-graph',
+  needs: UPKEEP_VIEWS,
   run(args, graph, { vault }) {
     const kind = args.kind && graph.vocabulary.requireKind(args.kind).name;
     return recommendationsOf(
@@ -158,6 +160,7 @@ export const growthPlan = defineOperation({
     'What is missing: domains to set, source paths and names that are no nodes yet, loose nodes and empty domains.',
   input: z.object(PAGED),
   cost: 'whole-graph',
+  needs: UPKEEP_VIEWS,
   run(args, graph, { vault }) {
     const queue = upkeepQueue(vault, graph);
     const filled = Object.values(GROWTH_CAUSES).filter((kind) => queue.tally.countOf(kind) > 0);

@@ -39,14 +39,14 @@ export const centrality = defineOperation({
     'The nodes that matter most: by PageRank, as bridges between others, as authorities that many point to, and as hubs that point to many.',
   input: z.object({ iterations, types, limit: rowCount(10), offset }),
   cost: 'whole-graph',
-  run(args, graph) {
+  *run(args, graph) {
     const { concepts } = graph;
     const keys = keysOf(graph, args.types);
     const [targets, sources] = [
-      adjacencyOf(concepts, { direction: 'outgoing', types: keys }),
-      adjacencyOf(concepts, { direction: 'incoming', types: keys }),
+      yield* adjacencyOf(concepts, { direction: 'outgoing', types: keys }),
+      yield* adjacencyOf(concepts, { direction: 'incoming', types: keys }),
     ];
-    const bridges = betweenness(adjacencyOf(concepts, { direction: 'both', types: keys }));
+    const bridges = yield* betweenness(yield* adjacencyOf(concepts, { direction: 'both', types: keys }));
     const top = (scores: ArrayLike<number>): Answer[] =>
       concepts
         .map((concept, place) => ({ concept, score: scores[place] ?? 0 }))
@@ -67,7 +67,7 @@ export const centrality = defineOperation({
         bridgeSources: bridges.sources,
       },
       rankings: {
-        pageRank: top(pageRank(targets, args.iterations)),
+        pageRank: top(yield* pageRank(targets, args.iterations)),
         bridges: top(bridges.scores),
         authorities: top(sources.map(({ length }) => length)),
         hubs: top(targets.map(({ length }) => length)),
@@ -82,11 +82,11 @@ export const communities = defineOperation({
     'The clusters that the edges form, largest first and with their busiest nodes first, and the edges between clusters.',
   input: z.object({ iterations, types, nodeLimit: rowCount(25), ...PAGED }),
   cost: 'whole-graph',
-  run(args, graph) {
+  *run(args, graph) {
     const { concepts } = graph;
     const keys = keysOf(graph, args.types);
-    const { communityOf, modularity } = findCommunities(
-      adjacencyOf(concepts, { direction: 'both', types: keys }),
+    const { communityOf, modularity } = yield* findCommunities(
+      yield* adjacencyOf(concepts, { direction: 'both', types: keys }),
       args.iterations,
     );
     const groups = [...groupBy(concepts.entries(), ([place]) => communityOf[place]).values()]
@@ -95,6 +95,7 @@ export const communities = defineOperation({
     const idOf = new Map<Concept | undefined, number>(
       groups.flatMap((group, i) => group.map((concept) => [concept, i + 1] as const)),
     );
+    yield;
     const crossing = sortedEdges(graph).filter(
       (edge) => edge.target && hasType(edge, keys) && idOf.get(edge.from) !== idOf.get(edge.target),
     );

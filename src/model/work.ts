@@ -1,0 +1,17 @@
+// Long work that may be paused, written once for callers that can wait and for those that cannot.
+
+/** Each `yield` is a place where other calls may have a turn. */
+export type Work<T> = Generator<void, T, void>;
+
+/** Does it all now. */
+export function finish<T>(work: Work<T>): T {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Whether a loop over many small things should pause at this one. */
+export function isPause(count: number): boolean {
+  return count % 500 === 499;
+}
