@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { eventsAreReliable } from '../../src/vault/watcher.js';
 import { node, nodes } from '../support/notes.js';
 import { openFolder, vaultOf } from '../support/vault.js';

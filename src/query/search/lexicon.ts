@@ -27,6 +27,8 @@ function swapsOf(term: string): string[] {
 }
 
 export class Lexicon {
+  readonly byId: (Postings | undefined)[] = [];
+  private readonly freeIds: number[] = [];
   private readonly byTerm = new Map<string, Postings>();
   private readonly byStem = new MultiMap<Postings>();
   private readonly tree = new SearchableMap<Postings>();
@@ -39,7 +41,8 @@ export class Lexicon {
   open(term: string): Postings {
     let postings = this.byTerm.get(term);
     if (!postings) {
-      postings = new Postings(term);
+      postings = new Postings(term, this.freeIds.pop() ?? this.byId.length);
+      this.byId[postings.id] = postings;
       this.byTerm.set(term, postings);
       this.byStem.add(stemmer(term), postings);
       this.tree.set(term, postings);
@@ -48,7 +51,8 @@ export class Lexicon {
   }
 
   drop(postings: Postings): void {
-    postings.isDropped = true;
+    this.byId[postings.id] = undefined;
+    this.freeIds.push(postings.id);
     this.byTerm.delete(postings.term);
     this.byStem.delete(stemmer(postings.term), postings);
     this.tree.delete(postings.term);

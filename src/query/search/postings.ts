@@ -15,24 +15,20 @@ export function countIn(counts: number, field: number): number {
 
 /** The notes that hold one term, in the order of their ids. Plain numbers, since a vault has millions of entries. */
 export class Postings {
-  /** The counts in the note that is being read. A map by term would cost more than all the rest of indexing. */
-  pending = 0;
-  /** The lexicon has forgotten the term. If it comes back, it gets new postings. */
-  isDropped = false;
   private readonly entries: number[] = [];
-  private highestId = -1;
 
-  constructor(readonly term: string) {}
+  constructor(
+    readonly term: string,
+    readonly id: number,
+  ) {}
 
   get isEmpty(): boolean {
     return this.entries.length === 0;
   }
 
-  add(id: number, counts: number): void {
-    const entry = id * PER_NOTE + counts;
-    if (id > this.highestId) this.entries.push(entry);
+  add(entry: number): void {
+    if (entry > (this.entries.at(-1) ?? 0)) this.entries.push(entry);
     else this.entries.splice(countUpTo(this.entries, entry), 0, entry);
-    this.highestId = Math.max(id, this.highestId);
   }
 
   remove(id: number): void {
@@ -44,5 +40,32 @@ export class Postings {
       const id = Math.floor(entry / PER_NOTE);
       visit(id, entry - id * PER_NOTE);
     }
+  }
+}
+
+/** Enough that most terms get several at once, and few enough for one turn. */
+const BACKLOG = 2 ** 17;
+
+/** Entries on their way into postings. They go in term by term, which is several times faster than note by note. */
+export class Backlog {
+  private readonly entries = new Float64Array(BACKLOG);
+  /** Each entry's term id, and under it the entry's place. */
+  private readonly keys = new Float64Array(BACKLOG);
+  private size = 0;
+
+  constructor(private readonly postingsOf: (term: number) => Postings | undefined) {}
+
+  add(term: number, note: number, counts: number): void {
+    this.entries[this.size] = note * PER_NOTE + counts;
+    this.keys[this.size] = term * BACKLOG + this.size;
+    if (++this.size === BACKLOG) this.flush();
+  }
+
+  flush(): void {
+    for (const key of this.keys.subarray(0, this.size).sort()) {
+      const term = Math.floor(key / BACKLOG);
+      this.postingsOf(term)?.add(this.entries[key - term * BACKLOG] ?? 0);
+    }
+    this.size = 0;
   }
 }

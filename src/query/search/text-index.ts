@@ -5,10 +5,9 @@ import type { Vertex } from '../../graph/vertex.js';
 import type { Note } from '../../notes/note.js';
 import { FIELDS, fieldTexts, namesOfNote } from './fields.js';
 import { Lexicon } from './lexicon.js';
-import { countedOnceMore, type Postings } from './postings.js';
+import { Backlog, type Postings } from './postings.js';
 import { nameKey } from './question.js';
-import { TokenCache } from './token-cache.js';
-import { eachToken, termsOf } from './words.js';
+import { TermCounter } from './term-counter.js';
 
 export interface Entry {
   readonly id: number;
@@ -24,17 +23,25 @@ export interface Entry {
  * So after any edits it gives the very scores of a fresh one.
  */
 export class TextIndex implements View {
-  readonly lexicon = new Lexicon();
   readonly byName = new MultiMap<Entry>();
   /** By vertex id. A removed note leaves a hole. */
   readonly entries: (Entry | undefined)[] = [];
   size = 0;
   private readonly totalLengths = FIELDS.map(() => 0);
-  /** Most tokens have been met before, and folding one costs more than all else that is done with it. */
-  private readonly knownTokens = new TokenCache<readonly Postings[]>(
-    (token) => termsOf(token).map((term) => this.lexicon.open(term)),
-    (all) => all.every(({ isDropped }) => !isDropped),
-  );
+  private readonly terms = new Lexicon();
+  private readonly counter = new TermCounter(this.terms);
+  private readonly backlog = new Backlog((id) => this.terms.byId[id]);
+  /** An edited note mostly brings its terms back, so they are dropped only when the lexicon is next asked for. */
+  private readonly emptied = new Set<Postings>();
+
+  get lexicon(): Lexicon {
+    this.backlog.flush();
+    const unused = [...this.emptied].filter(({ isEmpty }) => isEmpty);
+    for (const postings of unused) this.terms.drop(postings);
+    if (unused.length > 0) this.counter.forgetTokens();
+    this.emptied.clear();
+    return this.terms;
+  }
 
   get averageLengths(): number[] {
     return this.totalLengths.map((total) => total / this.size || 1);
@@ -52,21 +59,20 @@ export class TextIndex implements View {
 
   private add(vertex: Vertex): void {
     const { id, note } = vertex;
-    const entry = {
-      id,
-      vertex,
-      note,
-      lengths: this.count(note, (postings, counts) => postings.add(id, counts)),
-    };
+    const entry = { id, vertex, note, lengths: this.read(note) };
+    this.counter.drain((term, counts) => this.backlog.add(term, id, counts));
     this.entries[id] = entry;
     this.size++;
     this.tally(entry, 'add');
   }
 
   private remove(entry: Entry): void {
-    this.count(entry.note, (postings) => {
-      postings.remove(entry.id);
-      if (postings.isEmpty) this.lexicon.drop(postings);
+    this.backlog.flush();
+    this.read(entry.note);
+    this.counter.drain((term) => {
+      const postings = this.terms.byId[term];
+      postings?.remove(entry.id);
+      if (postings?.isEmpty) this.emptied.add(postings);
     });
     this.entries[entry.id] = undefined;
     this.size--;
@@ -80,24 +86,8 @@ export class TextIndex implements View {
     });
   }
 
-  /** Gives each term of a note with its counts to `take`, and returns the length of each field. */
-  private count(note: Note, take: (postings: Postings, counts: number) => void): number[] {
-    const met: Postings[] = [];
-    const lengths = fieldTexts(note).map((text, field) => {
-      let length = 0;
-      eachToken(text, (start, end) => {
-        for (const postings of this.knownTokens.get(text, start, end)) {
-          if (postings.pending === 0) met.push(postings);
-          postings.pending = countedOnceMore(postings.pending, field);
-          length++;
-        }
-      });
-      return length;
-    });
-    for (const postings of met) {
-      take(postings, postings.pending);
-      postings.pending = 0;
-    }
-    return lengths;
+  /** Leaves a note's terms in the counter, and returns the length of each field. */
+  private read(note: Note): number[] {
+    return fieldTexts(note).map((text, field) => this.counter.read(text, field));
   }
 }

@@ -10,9 +10,13 @@ const CAMEL_HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 /** Anything longer is a hash or encoded data, and its start is enough to find it by. */
 const LONGEST_TERM = 64;
 
+export function isAscii(text: string): boolean {
+  return !/[\u0080-\uFFFF]/.test(text);
+}
+
 function tokenPattern(text: string): RegExp {
   // Several times faster, and equal on plain ASCII.
-  return /[\u0080-\uFFFF]/.test(text) ? TOKEN : ASCII_TOKEN;
+  return isAscii(text) ? ASCII_TOKEN : TOKEN;
 }
 
 /** The runs of letters and digits, as they are written. */
@@ -22,22 +26,6 @@ export function tokensOf(text: string): string[] {
 
 export function locatedTokens(text: string): Iterable<RegExpExecArray> {
   return text.matchAll(tokenPattern(text));
-}
-
-function isAsciiWordCode(code: number): boolean {
-  return ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a) || (code >= 0x30 && code <= 0x39);
-}
-
-/** Tells where each of `tokensOf` stands, without cutting it out. */
-export function eachToken(text: string, visit: (start: number, end: number) => void): void {
-  if (tokenPattern(text) === TOKEN) {
-    for (let match = TOKEN.exec(text); match; match = TOKEN.exec(text)) visit(match.index, TOKEN.lastIndex);
-    return;
-  }
-  for (let start = 0, end = 0; start < text.length; start = ++end) {
-    while (end < text.length && isAsciiWordCode(text.charCodeAt(end))) end++;
-    if (end > start) visit(start, end);
-  }
 }
 
 export function isCjk(token: string): boolean {
