@@ -1,7 +1,8 @@
 // Which nodes matter to a task, by text and graph together.
 import { compareText, groupBy, unique } from '../../model/values.js';
 import { bySlug, type Concept, isConcept } from '../../graph/vertex.js';
-import type { Match } from '../search/search.js';
+import { isDomain } from '../traversal/containment.js';
+import type { Candidate } from './meaning.js';
 import { type Bearing, tiesOf } from './ties.js';
 
 /** Why a node is in the context: the caller gave it, it owns a given path, it matches, or it bears on one that does. */
@@ -26,7 +27,7 @@ const PART_SUPPORT = 0.7;
 const KIND_WEIGHTS = new Map([
   ['project', 0.5],
   ['vault-readme', 0.5],
-  ['domain', 0.6],
+  ['domain', 0.5],
   ['element', 0.8],
 ]);
 
@@ -53,6 +54,8 @@ function combined(scores: readonly number[]): number {
 /** A node's own match, and a share of those of its parts and its other neighbours. */
 function relevance(concept: Concept, textScore: (concept: Concept) => number): number {
   const groups = groupBy(tiesOf(concept), ({ bearing }) => bearing);
+  // A domain comes along as the parent of whatever matches in it, and need not take a lead's place as well.
+  if (isDomain(concept)) groups.delete('child');
   const support = [...groups].flatMap(([bearing, ties]) =>
     // Among many neighbours some will match by chance.
     ties.map(
@@ -65,7 +68,7 @@ function relevance(concept: Concept, textScore: (concept: Concept) => number): n
 
 /** The best of the matches, and of the capabilities that hold them. A node that the task names comes first. */
 function leadingMatches(
-  matches: readonly Match[],
+  matches: readonly Candidate[],
   textScore: (concept: Concept) => number,
   given: ReadonlyMap<Concept, Role>,
 ): Choice[] {
@@ -104,8 +107,8 @@ function around({ concept, score }: Choice): Choice[] {
 }
 
 /** Best first: the given nodes in their order, the leading matches, and then what surrounds them. */
-export function selectContext(given: ReadonlyMap<Concept, Role>, matches: readonly Match[]): Choice[] {
-  const best = matches[0]?.score ?? 1;
+export function selectContext(given: ReadonlyMap<Concept, Role>, matches: readonly Candidate[]): Choice[] {
+  const best = matches.reduce((most, { score }) => Math.max(most, score), 0);
   const scores = new Map(matches.map(({ vertex, score }) => [vertex, score / best]));
   const textScore = (concept: Concept): number => (given.has(concept) ? 1 : (scores.get(concept) ?? 0));
   const leads = [

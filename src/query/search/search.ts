@@ -1,7 +1,7 @@
 // Ranked full-text search.
 import type { Graph } from '../../graph/graph.js';
 import { bySlug, isConcept, type Vertex } from '../../graph/vertex.js';
-import { nameKey, weightOf, wordsOfQuery } from './question.js';
+import { nameKey, weightOf, type Word, wordsOfQuery } from './question.js';
 import { Scorer } from './score.js';
 import { TextIndex } from './text-index.js';
 
@@ -15,6 +15,7 @@ export interface Match {
 }
 
 export interface Found {
+  readonly words: readonly Word[];
   /** Best first. */
   readonly matches: readonly Match[];
   /** Each term that the query was taken to mean, with the position of its word. */
@@ -91,5 +92,5 @@ export function search(
     const score = isNamed ? best + sum : (sum * (1 + held)) / (1 + words.length);
     matches.push({ vertex: entry.vertex, score, isNamed, hasAllWords: isNamed || held === words.length });
   }
-  return { matches: matches.sort(compareMatches), terms, unknownWords };
+  return { words, matches: matches.sort(compareMatches), terms, unknownWords };
 }

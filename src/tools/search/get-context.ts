@@ -1,12 +1,16 @@
 import { isAbsolute } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { VaultError } from '../../model/errors.js';
 import type { Graph } from '../../graph/graph.js';
 import { requireConcept } from '../../graph/lookup.js';
 import { normalizeSourcePath, ownersOf } from '../../graph/ownership.js';
 import { bySlug, type Concept, isConcept } from '../../graph/vertex.js';
+import { Meanings } from '../../query/context/meaning.js';
 import { type Role, selectContext } from '../../query/context/select.js';
+import { WordVectors } from '../../query/context/word-vectors.js';
 import { search } from '../../query/search/search.js';
+import { readDataFile } from '../../vault/built.js';
 import { portableRelative } from '../../vault/roots.js';
 import { name } from '../arguments.js';
 import { bytesOf } from '../budget.js';
@@ -16,6 +20,12 @@ import { packContext } from './pack-context.js';
 
 const BYTES_PER_TOKEN = 4;
 const NOTHING_FOUND = 'No node matches. Try other words, or list_concepts.';
+
+let loaded: Meanings | undefined;
+
+function meanings(): Meanings {
+  return (loaded ??= new Meanings(new WordVectors(gunzipSync(readDataFile('word-vectors.gz')))));
+}
 
 /** The nodes that own a path, and those that list it among their `elements`. */
 function conceptsAt(graph: Graph, repo: string, given: string): Concept[] {
@@ -49,7 +59,8 @@ export const getContext = defineTool({
     if (task.trim() === '' && slugs.length + paths.length === 0) {
       throw new VaultError('invalid_arguments', 'Give a task, slugs or paths.', { valueName: 'task' });
     }
-    const graph = await readIndexed(deps);
+    // Without a task there is no need to build the text index.
+    const graph = await (task.trim() === '' ? deps.vault.read() : readIndexed(deps));
     const given = new Map<Concept, Role>(
       slugs.map((slug) => [requireConcept(graph, slug, 'slugs'), 'given']),
     );
@@ -59,9 +70,8 @@ export const getContext = defineTool({
       if (owners.length === 0) unowned.push(path);
       for (const owner of owners) if (!given.has(owner)) given.set(owner, 'owner');
     }
-    // Without a task there is no need to build the text index.
     const found = task.trim() === '' ? undefined : search(graph, task, isConcept);
-    const choices = selectContext(given, found?.matches ?? []);
+    const choices = selectContext(given, found ? meanings().rank(graph, found) : []);
     const bytes = maxTokens * BYTES_PER_TOKEN;
     const notices = {
       unowned: unownedNotice(unowned, bytes / 10),
