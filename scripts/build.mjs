@@ -119,22 +119,27 @@ const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStar
 const program = 'dist/chunks/program.js';
 writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escape));
 
-// One handshake, to save the bytecode that a start needs.
+// One handshake and one scan, to save the bytecode that each kind of start needs.
 const clientInfo = { name: 'build', version: '1' };
 const handshake = [
   { id: 1, method: 'initialize', params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo } },
   { id: 2, method: 'tools/list' },
   { id: 3, method: 'tools/call', params: { name: 'compile_ontology', arguments: { summary: true } } },
 ];
-execFileSync(
-  process.execPath,
-  ['dist/cli.js', 'serve', '--vault', 'fixtures/library', '--repo', 'fixtures/library'],
-  {
-    input: handshake.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join(''),
+function saveBytecode(command, fixture, input) {
+  const args = ['dist/cli.js', command, '--read-only', '--vault', fixture, '--repo', fixture];
+  execFileSync(process.execPath, args, {
+    input,
     env: { ...process.env, ONTOVAULT_SAVE_BYTECODE: '1' },
     stdio: 'pipe',
-  },
+  });
+}
+saveBytecode(
+  'serve',
+  'fixtures/library',
+  handshake.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join(''),
 );
+saveBytecode('imports', 'fixtures/bookshop');
 
 // Their package holds 21 MB of grammars, so it is only needed here.
 for (const language of ['go', 'java', 'python', 'rust']) {

@@ -11,7 +11,9 @@ type Program = (require: NodeJS.Require, url: string, filename: string) => void;
 
 const url = new URL('chunks/program.js', import.meta.url);
 const filename = process.getBuiltinModule('node:url').fileURLToPath(url);
-const bytecode = `${filename}.v8`;
+// Bytecode takes time to load too, and the commands that read code use little of what the others do.
+const readsCode = ['imports', 'architecture', 'map', 'hooks'].includes(process.argv[2] ?? '');
+const bytecode = `${filename}.${readsCode ? 'code' : 'tools'}.v8`;
 const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
 // The build leaves nothing but ASCII in it, which is read as a plain copy.
 const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });

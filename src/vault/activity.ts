@@ -2,23 +2,26 @@
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { once } from '../model/values.js';
 import { NO_SUCH_FILE, tolerating } from './disk.js';
 import { sidecarPath } from './sidecar.js';
 
 const LONGEST_LOG_BYTES = 4 * 1024 * 1024;
 
-const Entry = z.object({
-  v: z.literal(1),
-  at: z.string(),
-  tool: z.string(),
-  target: z.string().nullish(),
-  summary: z.string().nullish(),
-  agent: z.string().nullish(),
-  why: z.string().nullish(),
-  changeId: z.string().optional(),
-});
+const entrySchema = once(() =>
+  z.object({
+    v: z.literal(1),
+    at: z.string(),
+    tool: z.string(),
+    target: z.string().nullish(),
+    summary: z.string().nullish(),
+    agent: z.string().nullish(),
+    why: z.string().nullish(),
+    changeId: z.string().optional(),
+  }),
+);
 
-export type Activity = z.infer<typeof Entry>;
+export type Activity = z.infer<ReturnType<typeof entrySchema>>;
 
 /** The caller holds the lock. Once the log is too long, its older half is dropped. */
 export function logActivity(root: string, entry: Omit<Activity, 'v'>): void {
@@ -37,7 +40,7 @@ export function readActivity(root: string): Activity[] {
     .reverse()
     .flatMap((line) => {
       try {
-        return Entry.parse(JSON.parse(line));
+        return entrySchema().parse(JSON.parse(line));
       } catch {
         return [];
       }

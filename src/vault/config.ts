@@ -4,31 +4,33 @@ import JSON5 from 'json5';
 import { z } from 'zod';
 import { messageOf, VaultError } from '../model/errors.js';
 import { didYouMean, nearest } from '../model/nearest.js';
-import { isRecord, quote } from '../model/values.js';
+import { isRecord, once, quote } from '../model/values.js';
 import { DEFAULT_VOCABULARY, type Vocabulary } from '../model/vocabulary.js';
 import { buildVocabulary } from './build-vocabulary.js';
-import { DriftSettings, GeneratedSettings } from './map-settings.js';
+import { driftSettings, generatedSettings } from './map-settings.js';
 import { SIDECAR } from './sidecar.js';
-import { VocabularySettings } from './vocabulary-settings.js';
+import { vocabularySettings } from './vocabulary-settings.js';
 
 const CONFIG_VERSION = 1;
 const LARGEST_CONFIG_BYTES = 256 * 1024;
 
-const ConfigFile = z.strictObject({
-  $schema: z.string().optional(),
-  version: z
-    .literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade Ontovault`)
-    .optional(),
-  vault: z.string().optional().describe('The folder of notes, from the folder that holds .ontology-atlas'),
-  ...VocabularySettings.shape,
-  generated: GeneratedSettings.optional(),
-  drift: DriftSettings.optional(),
-});
+const configFile = once(() =>
+  z.strictObject({
+    $schema: z.string().optional(),
+    version: z
+      .literal(CONFIG_VERSION, `this release reads version ${CONFIG_VERSION}; upgrade Ontovault`)
+      .optional(),
+    vault: z.string().optional().describe('The folder of notes, from the folder that holds .ontology-atlas'),
+    ...vocabularySettings().shape,
+    generated: generatedSettings().optional(),
+    drift: driftSettings().optional(),
+  }),
+);
 
 export interface Config {
   /** The folder that holds `.ontology-atlas`. Paths in the file, and generated files, are relative to it. */
   readonly base: string;
-  readonly settings: z.infer<typeof ConfigFile>;
+  readonly settings: z.infer<ReturnType<typeof configFile>>;
   readonly vocabulary: Vocabulary;
 }
 
@@ -48,7 +50,7 @@ export function findConfigBase(from: string, top?: string): string | undefined {
 
 /** For editors. It says what may be typed, so it has the settings as they are before defaults and conversions. */
 export function configJsonSchema(): z.core.JSONSchema.BaseSchema {
-  const schema = z.toJSONSchema(ConfigFile, { io: 'input', target: 'draft-7' });
+  const schema = z.toJSONSchema(configFile(), { io: 'input', target: 'draft-7' });
   return {
     ...schema,
     title: 'Ontovault: .ontology-atlas/config.json',
@@ -96,7 +98,7 @@ export function loadConfig(base: string): Config {
   if (!existsSync(file)) return { base, settings: {}, vocabulary: DEFAULT_VOCABULARY };
   const invalid = (why: string): VaultError =>
     new VaultError('invalid_arguments', `${file} is not valid. ${why}`);
-  const { data: settings, error } = ConfigFile.safeParse(readJson(file));
+  const { data: settings, error } = configFile().safeParse(readJson(file));
   if (error) throw invalid(error.issues.slice(0, 5).map(describe).join(' '));
   try {
     return { base, settings, vocabulary: buildVocabulary(settings) };

@@ -4,10 +4,14 @@ import { resolve } from 'node:path';
 import { VaultError } from '../model/errors.js';
 import { type Config, configPath, loadConfig, upwards } from './config.js';
 import { configFor, isInside, type Roots } from './roots.js';
-import { VocabularySettings } from './vocabulary-settings.js';
+import { vocabularySettings } from './vocabulary-settings.js';
 
 function vocabularyText({ settings }: Config): string {
-  return JSON.stringify(VocabularySettings.keyof().options.map((key) => settings[key]));
+  return JSON.stringify(
+    vocabularySettings()
+      .keyof()
+      .options.map((key) => settings[key]),
+  );
 }
 
 function namedVault({ base, settings }: Config): string {

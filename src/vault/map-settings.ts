@@ -2,6 +2,7 @@
 import { posix, win32 } from 'node:path';
 import { z } from 'zod';
 import { fold } from '../model/slug.js';
+import { once } from '../model/values.js';
 import { SIDECAR } from './sidecar.js';
 
 export const GENERATED_PATHS = {
@@ -35,21 +36,25 @@ function place(name: GeneratedName): z.ZodType<string | false> {
     .transform((value) => (value === true ? GENERATED_PATHS[name] : value && normalized(value)));
 }
 
-export const GeneratedSettings = z
-  .strictObject({
-    graph: place('graph'),
-    featureIndex: place('featureIndex'),
-    codebaseMap: place('codebaseMap'),
-    overview: place('overview'),
-    fullMap: place('fullMap'),
-  })
-  .refine((places) => {
-    const paths = Object.values(places).flatMap((path) => (path ? fold(path) : []));
-    return new Set(paths).size === paths.length;
-  }, 'two files have the same path');
+export const generatedSettings = once(() =>
+  z
+    .strictObject({
+      graph: place('graph'),
+      featureIndex: place('featureIndex'),
+      codebaseMap: place('codebaseMap'),
+      overview: place('overview'),
+      fullMap: place('fullMap'),
+    })
+    .refine((places) => {
+      const paths = Object.values(places).flatMap((path) => (path ? fold(path) : []));
+      return new Set(paths).size === paths.length;
+    }, 'two files have the same path'),
+);
 
-export const DriftSettings = z.strictObject({
-  minChangedExports: z.int().min(1).default(1),
-  minLineShare: z.number().min(0).max(1).default(0.25),
-  maxCommits: z.int().min(1).default(5000),
-});
+export const driftSettings = once(() =>
+  z.strictObject({
+    minChangedExports: z.int().min(1).default(1),
+    minLineShare: z.number().min(0).max(1).default(0.25),
+    maxCommits: z.int().min(1).default(5000),
+  }),
+);

@@ -3,33 +3,36 @@ import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { VaultError } from '../model/errors.js';
 import { slugOfPath } from '../model/slug.js';
+import { once } from '../model/values.js';
 
 export const RECORD_VERSION = 1;
 export const CHANGE_ID = /^[\da-z]{9}-[\da-f]{4}$/;
 
-const RecordFile = z.object({
-  version: z.literal(RECORD_VERSION),
-  changeId: z.string().regex(CHANGE_ID),
-  at: z.string(),
-  tool: z.string(),
-  summary: z.string(),
-  /** The change that this one reverses. */
-  undoes: z.string().optional(),
-  /** The vault's location when the change was made. */
-  root: z.string(),
-  newFolders: z.array(z.string()),
-  files: z.array(
-    z.object({
-      path: z.string(),
-      before: z.string().nullable(),
-      after: z.string().nullable(),
-      movedFrom: z.string().optional(),
-      mode: z.number().optional(),
-    }),
-  ),
-});
+const recordFile = once(() =>
+  z.object({
+    version: z.literal(RECORD_VERSION),
+    changeId: z.string().regex(CHANGE_ID),
+    at: z.string(),
+    tool: z.string(),
+    summary: z.string(),
+    /** The change that this one reverses. */
+    undoes: z.string().optional(),
+    /** The vault's location when the change was made. */
+    root: z.string(),
+    newFolders: z.array(z.string()),
+    files: z.array(
+      z.object({
+        path: z.string(),
+        before: z.string().nullable(),
+        after: z.string().nullable(),
+        movedFrom: z.string().optional(),
+        mode: z.number().optional(),
+      }),
+    ),
+  }),
+);
 
-export type ChangeRecord = z.infer<typeof RecordFile>;
+export type ChangeRecord = z.infer<ReturnType<typeof recordFile>>;
 
 export function isNotePath(path: string): boolean {
   return slugOfPath(path) !== undefined && !isAbsolute(path);
@@ -41,7 +44,7 @@ export function parseRecord(bytes: Buffer, file: string, root: string): ChangeRe
     new VaultError('tool_error', `${file} ${reason} Look it over, then remove it.`);
   let record: ChangeRecord;
   try {
-    record = RecordFile.parse(JSON.parse(bytes.toString()));
+    record = recordFile().parse(JSON.parse(bytes.toString()));
   } catch {
     throw refuse('is damaged, or from a newer release of Ontovault.');
   }

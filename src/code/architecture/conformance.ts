@@ -6,7 +6,7 @@ import { languageOf } from '../languages/index.js';
 import { unreadLanguageOf } from '../scan/classify.js';
 import { unreadPaths } from '../scan/coverage.js';
 import { globMatcher } from '../scan/globs.js';
-import type { Scan } from '../scan/scan.js';
+import type { ImportScan } from '../scan/scan.js';
 import type { Profile, Role } from './profile.js';
 
 export interface Violation extends FileEdge {
@@ -107,7 +107,7 @@ function judgeEdges(
 }
 
 /** `scan` must be narrowed to the profile's scope. */
-export function checkConformance(profile: Profile, scan: Scan, imports: ImportGraph): Conformance {
+export function checkConformance(profile: Profile, scan: ImportScan, imports: ImportGraph): Conformance {
   const roleOf = roleFinder(profile);
   const isExcluded = globMatcher(profile.excludePaths);
   const edges = imports.edges.filter(({ to }) => !isExcluded(to));

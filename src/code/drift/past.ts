@@ -3,7 +3,7 @@ import { type Blobs, listBlobs } from '../../git/files.js';
 import { openRepository, type Repository } from '../../git/repository.js';
 import { headCommit, isShallow } from '../../git/revisions.js';
 import { NoRepository } from '../../git/run.js';
-import { DriftSettings } from '../../vault/map-settings.js';
+import { driftSettings as driftSchema } from '../../vault/map-settings.js';
 import type { Vault } from '../../vault/vault.js';
 import { prefixOf } from '../maps/git-tree.js';
 import { type History, readHistory } from './history.js';
@@ -31,8 +31,8 @@ export interface NoPast {
 
 const memories = new WeakMap<Vault, Memory>();
 
-export function driftSettings({ roots }: Vault): ReturnType<typeof DriftSettings.parse> {
-  return roots.config.settings.drift ?? DriftSettings.parse({});
+export function driftSettings({ roots }: Vault): NonNullable<Vault['roots']['config']['settings']['drift']> {
+  return roots.config.settings.drift ?? driftSchema().parse({});
 }
 
 export async function readPast(vault: Vault, root: string, signal?: AbortSignal): Promise<Past | NoPast> {

@@ -26,7 +26,7 @@ export function moduleFinder({ files }: SourceTree): ModuleOf {
   const isContainer = (folder: string): boolean =>
     !isPackage(folderOf(folder)) &&
     (CONTAINER.test(tailOf(folder)) || (isPackage(folder) && !isTestPath(`${folder}/`)));
-  return (path) => {
+  const find: ModuleOf = (path) => {
     if (/\.(?:go|java)$/.test(path)) return folderOf(path) || '.';
     const above = foldersAbove(path);
     const below = above.slice(
@@ -37,6 +37,8 @@ export function moduleFinder({ files }: SourceTree): ModuleOf {
     const twin = path.endsWith('.rs') && folders.has(path.slice(0, -3)) ? path.slice(0, -3) : path;
     return below.findLast((folder) => !isContainer(folder)) ?? twin;
   };
+  const found = new Map<string, string>();
+  return (path) => found.get(path) ?? (found.set(path, find(path)).get(path) as string);
 }
 
 export function moduleEdges(edges: readonly FileEdge[], moduleOf: ModuleOf): Link[] {

@@ -5,7 +5,7 @@ import { type Concept, compareEdges, type Edge, endOf } from '../../graph/vertex
 import { languageOf } from '../languages/index.js';
 import { unreadLanguageOf } from '../scan/classify.js';
 import { unreadPaths } from '../scan/coverage.js';
-import type { Scan } from '../scan/scan.js';
+import type { ImportScan } from '../scan/scan.js';
 import type { FileEdge, ImportGraph } from './edges.js';
 import { Holders } from './holders.js';
 import type { ModuleOf } from './modules.js';
@@ -32,7 +32,7 @@ export interface Reconciliation {
 }
 
 export interface Observed {
-  readonly scan: Scan;
+  readonly scan: ImportScan;
   readonly imports: ImportGraph;
   readonly moduleOf: ModuleOf;
   /** The scan's root, from the repository's. */

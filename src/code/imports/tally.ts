@@ -26,9 +26,9 @@ function isProductValue({ sourceRole, importUsage }: FileEdge): boolean {
 
 /** One edge for each import statement. A Go import has an edge to every file of its package. */
 export function onePerStatement(edges: readonly FileEdge[]): FileEdge[] {
-  return [...groupBy(edges, ({ from, line }) => `${line} ${from}`).values()].flatMap((same) =>
-    same.slice(0, 1),
-  );
+  if (edges.length < 2) return [...edges];
+  const seen = new Set<string>();
+  return edges.filter(({ from, line }) => seen.size < seen.add(`${line} ${from}`).size);
 }
 
 export function tally(edges: readonly FileEdge[]): Tally {

@@ -1,7 +1,7 @@
 // Everything that is learnt from one file's content, in one parse. This is what the cache holds.
 import { messageOf } from '../../model/errors.js';
 import { shorten } from '../../model/values.js';
-import type { Language, ParsedFile, SourceFacts } from '../languages/language.js';
+import type { ImportFacts, Language, ParsedFile, SourceFacts } from '../languages/language.js';
 import { findSightings } from '../signals/find.js';
 import type { Sighting } from '../signals/signal.js';
 import { type Skipped, textOf } from './source-tree.js';
@@ -20,7 +20,10 @@ export interface FileFacts extends SourceFacts {
 }
 
 export type Refusal = Omit<Skipped, 'path'>;
-export type Reading = { readonly facts: FileFacts } | { readonly refusal: Refusal };
+/** How much a scan needs to know. A reading of everything serves one that needs only imports, too. */
+export type Depth = 'imports' | 'everything';
+export type Reading =
+  { readonly facts: FileFacts } | { readonly importFacts: ImportFacts } | { readonly refusal: Refusal };
 
 export const TOO_LARGE: Refusal = { reason: 'too-large', detail: 'The limit is 4 MB.' };
 
@@ -59,7 +62,12 @@ function factsOf(parsed: ParsedFile): FileFacts {
   };
 }
 
-export async function readFacts(language: Language, path: string, bytes: Buffer): Promise<Reading> {
+export async function readFacts(
+  language: Language,
+  path: string,
+  bytes: Buffer,
+  depth: Depth = 'everything',
+): Promise<Reading> {
   if (bytes.length > LARGEST_FILE_BYTES) return { refusal: TOO_LARGE };
   if (bytes.subarray(0, 8000).includes(0))
     return {
@@ -70,8 +78,10 @@ export async function readFacts(language: Language, path: string, bytes: Buffer)
   const refusal = await parser.refusalOf?.(path, text);
   if (refusal) return { refusal };
   try {
+    const importFacts = depth === 'imports' && parser.importsAlone?.(path, text);
+    const reading = importFacts ? { importFacts } : { facts: await parser.parse(path, text, factsOf) };
     // Through JSON, so that fresh facts equal cached ones, and no slice of the text keeps all of it alive.
-    return { facts: JSON.parse(JSON.stringify(await parser.parse(path, text, factsOf))) as FileFacts };
+    return JSON.parse(JSON.stringify(reading)) as Reading;
   } catch (error) {
     if (error instanceof RangeError) return { refusal: { reason: 'too-deep' } };
     return { refusal: { reason: 'unreadable', detail: shorten(messageOf(error), 200) } };

@@ -3,12 +3,13 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { builtFile } from '../../vault/built.js';
 import { languageOf } from '../languages/index.js';
-import { readFacts, type Reading } from './facts.js';
+import { type Depth, readFacts, type Reading } from './facts.js';
 
 export interface Job {
   readonly id: number;
   readonly path: string;
   readonly bytes: Uint8Array;
+  readonly depth?: Depth;
 }
 
 export interface Result {
@@ -16,7 +17,7 @@ export interface Result {
   readonly reading: Reading;
 }
 
-export type Lane = (path: string, bytes: Buffer) => Promise<Reading>;
+export type Lane = (path: string, bytes: Buffer, depth?: Depth) => Promise<Reading>;
 
 export interface Parsers {
   /** Each takes one file at a time. */
@@ -49,12 +50,12 @@ function startThread(script: URL): Parsers {
     failure = error;
     for (const { reject } of waiting.values()) reject(error);
   });
-  const lane: Lane = (path, bytes) =>
+  const lane: Lane = (path, bytes, depth) =>
     new Promise((resolve, reject) => {
       if (failure) return reject(failure);
       waiting.set(++jobs, { resolve, reject });
       // A copy, because the bytes may be a view of a whole batch, all of which would be sent.
-      worker.postMessage({ id: jobs, path, bytes: new Uint8Array(bytes) } satisfies Job);
+      worker.postMessage({ id: jobs, path, bytes: new Uint8Array(bytes), depth } satisfies Job);
     });
   return {
     lanes: Array<Lane>(LANES_A_THREAD).fill(lane),
@@ -62,10 +63,10 @@ function startThread(script: URL): Parsers {
   };
 }
 
-export async function readHere(path: string, bytes: Buffer): Promise<Reading> {
+export async function readHere(path: string, bytes: Buffer, depth?: Depth): Promise<Reading> {
   const language = languageOf(path);
   if (!language) throw new Error(`${path} is in no language that is read.`);
-  return readFacts(language, path, bytes);
+  return readFacts(language, path, bytes, depth);
 }
 
 export const OWN_LANES: readonly Lane[] = [readHere];

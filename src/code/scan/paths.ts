@@ -2,8 +2,13 @@
 import { posix } from 'node:path';
 import { folderOf } from '../../model/slug.js';
 
+/** An empty part, `.` or `..`. */
+const NEEDS_TIDYING = /(?:^|\/)\.{0,2}(?:\/|$)/;
+
 /** Starts with `..` if it leads out of the tree. */
 export function joinPath(...parts: readonly string[]): string {
+  const plain = parts.join('/');
+  if (!NEEDS_TIDYING.test(plain)) return plain;
   return posix.join('.', ...parts).replace(/^\.\/?$|\/$/, '');
 }
 

@@ -2,7 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Language } from '../languages/language.js';
 import type { CacheEntry, ScanCache } from './cache.js';
-import { LARGEST_FILE_BYTES, type Refusal, TOO_LARGE } from './facts.js';
+import { type Depth, LARGEST_FILE_BYTES, type Refusal, TOO_LARGE } from './facts.js';
 import { type Lane, OWN_LANES, type Parsers, startThreads } from './parsers.js';
 import { blobId, type SourceTree, type TreeFile } from './source-tree.js';
 
@@ -40,6 +40,7 @@ export class Reader {
   constructor(
     private readonly tree: SourceTree,
     private readonly options: ReadOptions,
+    private readonly depth: Depth,
   ) {
     this.known = (options.full ? undefined : options.cache?.load()) ?? new Map<string, CacheEntry>();
   }
@@ -67,9 +68,14 @@ export class Reader {
     return this.results;
   }
 
+  private cached(path: string): CacheEntry | undefined {
+    const entry = this.known.get(path);
+    return entry && this.depth === 'everything' && 'importFacts' in entry.reading ? undefined : entry;
+  }
+
   /** Whether the file's result is known without its bytes. */
   private settleUnread(file: Candidate): boolean {
-    const entry = this.known.get(file.path);
+    const entry = this.cached(file.path);
     if (isCurrent(entry, file)) this.results.set(file.path, entry);
     else if ((file.size ?? 0) > LARGEST_FILE_BYTES) this.refuse(file, TOO_LARGE);
     return this.results.has(file.path);
@@ -85,7 +91,7 @@ export class Reader {
         this.refuse(file, { reason: 'unreadable', detail: bytes.message });
         continue;
       }
-      const [old, hash] = [this.known.get(file.path), blobId(bytes)];
+      const [old, hash] = [this.cached(file.path), blobId(bytes)];
       if (old?.hash !== hash) changed.push({ ...file, hash, bytes });
       else if (old.stamp === file.stamp) this.results.set(file.path, old);
       else this.remember(file.path, { ...old, stamp: file.stamp });
@@ -102,7 +108,7 @@ export class Reader {
     const work = async (lane: Lane): Promise<void> => {
       for (const { path, hash, stamp, bytes } of queue) {
         if (this.options.signal?.aborted) return;
-        this.remember(path, { hash, stamp, reading: await lane(path, bytes) });
+        this.remember(path, { hash, stamp, reading: await lane(path, bytes, this.depth) });
         this.parsed++;
       }
     };

@@ -7,7 +7,7 @@ import { isInside, portableRelative, requireFolder, type Roots } from '../../vau
 import { prepareSidecar, sidecarPath } from '../../vault/sidecar.js';
 import { rememberSignals } from '../signals/rolled-up.js';
 import { cacheFile, type ScanCache } from './cache.js';
-import { type Scan, type ScanOptions, scanTree } from './scan.js';
+import { type ImportScan, type Scan, type ScanOptions, scanTree, scanTreeImports } from './scan.js';
 import type { SourceTree } from './source-tree.js';
 import { workingTree } from './working-tree.js';
 
@@ -42,8 +42,20 @@ export interface RepositoryScanOptions extends Omit<ScanOptions, 'cache'> {
   readonly tree?: SourceTree;
 }
 
+async function treeFor({ roots }: ScanHost, { tree, rootPath }: RepositoryScanOptions): Promise<SourceTree> {
+  return tree ?? workingTree(scanRoot(roots, rootPath));
+}
+
+export async function scanRepositoryImports(
+  host: ScanHost,
+  options: RepositoryScanOptions,
+): Promise<ImportScan> {
+  const tree = await treeFor(host, options);
+  return scanTreeImports(tree, { ...options, cache: cacheOf(host, tree.root) });
+}
+
 export async function scanRepository(host: ScanHost, options: RepositoryScanOptions = {}): Promise<Scan> {
-  const tree = options.tree ?? (await workingTree(scanRoot(host.roots, options.rootPath)));
+  const tree = await treeFor(host, options);
   const scan = await scanTree(tree, { ...options, cache: cacheOf(host, tree.root) });
   const isWhole = tree.root === host.roots.repo && !options.tree && !options.include;
   if (isWhole && scan.overLimit.length === 0) rememberSignals(host, scan.files);

@@ -1,20 +1,25 @@
 // The one scanner: from a tree of files to the facts of each source file. Nothing in the tree is ever run.
 import { compareText } from '../../model/values.js';
 import { languageOf } from '../languages/index.js';
-import type { LanguageId } from '../languages/language.js';
+import type { ImportFacts, LanguageId } from '../languages/language.js';
 import { isGeneratedPath, isTestPath, unreadLanguageOf } from './classify.js';
-import type { FileFacts } from './facts.js';
+import type { Depth, FileFacts, Reading } from './facts.js';
 import { type Candidate, Reader, type ReadOptions } from './reader.js';
 import type { Skipped, SourceTree } from './source-tree.js';
 
 export const MOST_FILES = 50_000;
 
-export interface SourceFile extends FileFacts {
+interface FileIdentity {
   readonly path: string;
   readonly language: LanguageId;
   /** The content's git blob id. */
   readonly hash: string;
   readonly isTest: boolean;
+}
+
+export interface ImportingFile extends FileIdentity, ImportFacts {}
+
+export interface SourceFile extends FileIdentity, FileFacts {
   readonly isGenerated: boolean;
 }
 
@@ -24,12 +29,14 @@ export interface ScanOptions extends ReadOptions {
   readonly maxFiles?: number;
 }
 
-export interface Scan {
+export type ImportScan = Scan<ImportingFile>;
+
+export interface Scan<File = SourceFile> {
   readonly tree: SourceTree;
   /** In path order. One with a `syntaxError` has the facts that could still be read. */
-  readonly files: readonly SourceFile[];
+  readonly files: readonly File[];
   /** Files outside `include` that were read for the names they declare. */
-  readonly context: readonly SourceFile[];
+  readonly context: readonly File[];
   readonly skipped: readonly Skipped[];
   /** Source files in languages that no parser here reads. */
   readonly unsupported: readonly { readonly path: string; readonly language: string }[];
@@ -47,7 +54,12 @@ function contextFor(chosen: readonly Candidate[], others: readonly Candidate[]):
     .slice(0, MOST_FILES - chosen.length);
 }
 
-export async function scanTree(tree: SourceTree, options: ScanOptions = {}): Promise<Scan> {
+async function scanAs<File>(
+  tree: SourceTree,
+  options: ScanOptions,
+  depth: Depth,
+  fileOf: (reading: Reading, file: FileIdentity) => File | undefined,
+): Promise<Scan<File>> {
   const { include = () => true, maxFiles = MOST_FILES } = options;
   const [wanted, others]: [Candidate[], Candidate[]] = [[], []];
   const unsupported: Scan['unsupported'][number][] = [];
@@ -59,17 +71,15 @@ export async function scanTree(tree: SourceTree, options: ScanOptions = {}): Pro
   }
   const chosen = wanted.slice(0, maxFiles);
   const context = contextFor(chosen, others);
-  const reader = new Reader(tree, options);
+  const reader = new Reader(tree, options, depth);
   const entries = await reader.read([...chosen, ...context]);
 
-  const toSource = ({ path, language }: Candidate): SourceFile[] => {
+  const toSource = ({ path, language }: Candidate): File[] => {
     const entry = entries.get(path);
-    if (!entry || !('facts' in entry.reading)) return [];
-    const { facts } = entry.reading;
-    const isGenerated = facts.saysGenerated === true || isGeneratedPath(path);
-    return [
-      { ...facts, path, language: language.id, hash: entry.hash, isTest: isTestPath(path), isGenerated },
-    ];
+    const found =
+      entry &&
+      fileOf(entry.reading, { path, language: language.id, hash: entry.hash, isTest: isTestPath(path) });
+    return found ? [found] : [];
   };
   const refused = chosen.flatMap(({ path }) => {
     const reading = entries.get(path)?.reading;
@@ -86,4 +96,21 @@ export async function scanTree(tree: SourceTree, options: ScanOptions = {}): Pro
     overLimit: wanted.slice(maxFiles).map(({ path }) => path),
     parsed: reader.parsed,
   };
+}
+
+export function scanTree(tree: SourceTree, options: ScanOptions = {}): Promise<Scan> {
+  return scanAs(tree, options, 'everything', (reading, file) => {
+    if (!('facts' in reading)) return undefined;
+    const isGenerated = reading.facts.saysGenerated === true || isGeneratedPath(file.path);
+    return { ...reading.facts, ...file, isGenerated };
+  });
+}
+
+/** Finds the same imports as `scanTree`, and sooner. */
+export function scanTreeImports(tree: SourceTree, options: ScanOptions = {}): Promise<ImportScan> {
+  return scanAs(tree, options, 'imports', (reading, file) =>
+    'refusal' in reading
+      ? undefined
+      : { ...('facts' in reading ? reading.facts : reading.importFacts), ...file },
+  );
 }

@@ -2,8 +2,8 @@
 import { parentPort } from 'node:worker_threads';
 import { type Job, readHere, type Result } from './parsers.js';
 
-parentPort?.on('message', ({ id, path, bytes }: Job) => {
-  void readHere(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)).then((reading) =>
+parentPort?.on('message', ({ id, path, bytes, depth }: Job) => {
+  void readHere(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), depth).then((reading) =>
     parentPort?.postMessage({ id, reading } satisfies Result),
   );
 });

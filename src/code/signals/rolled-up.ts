@@ -1,7 +1,7 @@
 // Each concept's signals, for rows and filters. They come from the last scan or map, and asking never starts a scan.
 import { statSync } from 'node:fs';
 import { z } from 'zod';
-import { compareText, unique } from '../../model/values.js';
+import { compareText, once, unique } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
 import { ownersOf } from '../../graph/ownership.js';
 import type { Vertex } from '../../graph/vertex.js';
@@ -13,12 +13,14 @@ import { sightingsOf, signalsIn } from './of-file.js';
 import { type Signal, SIGNALS } from './signal.js';
 
 /** The part of codebase_map.json that is needed here. The cache has the same form. */
-const Stored = z.object({
-  schema_version: z.literal(1),
-  modules: z.array(z.object({ path: z.string(), signals: z.array(z.enum(SIGNALS)).optional() })),
-});
+const stored = once(() =>
+  z.object({
+    schema_version: z.literal(1),
+    modules: z.array(z.object({ path: z.string(), signals: z.array(z.enum(SIGNALS)).optional() })),
+  }),
+);
 
-type Modules = z.output<typeof Stored>['modules'];
+type Modules = z.output<ReturnType<typeof stored>>['modules'];
 
 const CACHE_NAME = 'signals.json';
 
@@ -31,7 +33,7 @@ export function signalsOf(vertex: Vertex): readonly Signal[] | undefined {
 
 /** A file that is damaged, or in the middle of a merge, has nothing to tell. */
 function readModules(file: string): Modules | undefined {
-  return readIfValid(Stored, file)?.modules.filter(({ signals }) => signals);
+  return readIfValid(stored(), file)?.modules.filter(({ signals }) => signals);
 }
 
 function timeOf(file: string): number {

@@ -2,21 +2,25 @@
 import { unlessEmpty } from '../../model/values.js';
 import { type ImportGraph, resolveImports } from '../../code/imports/edges.js';
 import { type Coverage, coverageOf } from '../../code/scan/coverage.js';
-import { type RepositoryScanOptions, scanRepository } from '../../code/scan/repository.js';
-import type { Scan } from '../../code/scan/scan.js';
+import { type RepositoryScanOptions, scanRepositoryImports } from '../../code/scan/repository.js';
+import type { ImportScan } from '../../code/scan/scan.js';
 import type { Deps } from '../tool.js';
 
 export async function scanImports(
   { vault, signal, progress }: Pick<Deps, 'vault' | 'signal' | 'progress'>,
   options: RepositoryScanOptions,
-): Promise<{ scan: Scan; imports: ImportGraph }> {
-  const scan = await scanRepository(vault, { ...options, signal, progress });
+): Promise<{ scan: ImportScan; imports: ImportGraph }> {
+  const scan = await scanRepositoryImports(vault, { ...options, signal, progress });
   return { scan, imports: await resolveImports(scan) };
 }
 
 export type ImportCoverage = Coverage & { readonly brokenManifests?: ImportGraph['brokenManifests'] };
 
-export function importCoverage(scan: Scan, { brokenManifests }: ImportGraph, most = 10): ImportCoverage {
+export function importCoverage(
+  scan: ImportScan,
+  { brokenManifests }: ImportGraph,
+  most = 10,
+): ImportCoverage {
   const coverage = coverageOf(scan, most);
   return {
     ...coverage,

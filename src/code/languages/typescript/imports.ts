@@ -58,7 +58,7 @@ function importIn(node: Node, source: SourceText): Found | undefined {
 }
 
 /** Where an import may hide below the top level. Only the nodes around these places are visited. */
-function keywordOffsets(source: SourceText): number[] {
+export function keywordOffsets(source: SourceText): number[] {
   const keywords = source.text.matchAll(/\b(?:import\b|require\b|(?:from|module)\s*['"/])/g);
   return Array.from(keywords, ({ index }) => index).filter((offset) => !source.isInComment(offset));
 }
@@ -125,6 +125,10 @@ function importsInComments({ text, comments, lineAt }: SourceText, readsJsdoc: b
   });
 }
 
+export function withCommentImports(inCode: readonly Import[], source: SourceText, dialect: string): Import[] {
+  return [...importsInComments(source, dialect === 'jsx'), ...inCode].sort((a, b) => a.line - b.line);
+}
+
 export function importsOf(program: Program, source: SourceText, dialect: string): Import[] {
   const found: (Found & { start: number })[] = [];
   for (const node of nodesAround(program, keywordOffsets(source))) {
@@ -143,5 +147,5 @@ export function importsOf(program: Program, source: SourceText, dialect: string)
         form: spec === undefined ? 'computed' : form,
       };
     });
-  return [...importsInComments(source, dialect === 'jsx'), ...inCode].sort((a, b) => a.line - b.line);
+  return withCommentImports(inCode, source, dialect);
 }

@@ -5,6 +5,7 @@ import type { Parser } from '../language.js';
 import { SourceText } from '../source-text.js';
 import { exportsOf } from './exports.js';
 import { importsOf } from './imports.js';
+import { listedImports, mayImportInCode } from './module-record.js';
 import { refusalOf } from './refusals.js';
 
 function dialectOf(path: string): NonNullable<ParserOptions['lang']> {
@@ -25,6 +26,14 @@ function parseEither(path: string, text: string): ParseResult {
 
 export const parser: Parser = {
   refusalOf,
+  importsAlone(path, text) {
+    if (mayImportInCode(text)) return undefined;
+    const dialect = dialectOf(path);
+    const result = parseSync(path, text, { lang: dialect, sourceType: 'module' });
+    if (result.errors.length > 0) return undefined;
+    const imports = listedImports(result.module, new SourceText(text, result.comments), dialect);
+    return imports && { imports };
+  },
   async parse(path, text, use) {
     const { program, comments, errors } = parseEither(path, text);
     const source = new SourceText(text, comments);

@@ -35,6 +35,7 @@ function endsStatement(text: string, at: number): boolean {
 
 /** A generous guess, which counts each open bracket and each operator of the expressions that are still open. */
 function mayBeDeep(text: string): boolean {
+  if (text.length < SAFE_DEPTH) return false;
   const starts: number[] = [];
   let depth = 0;
   for (let i = 0; i < text.length && depth < SAFE_DEPTH; i++) {

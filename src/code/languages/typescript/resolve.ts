@@ -51,6 +51,7 @@ function aliasOf(
 
 class ScriptResolver {
   private readonly located = new Map<string, string | undefined>();
+  private readonly places = new Map<string, string>();
   private readonly settings = new Map<string, Settings>();
 
   constructor(
@@ -63,11 +64,19 @@ class ScriptResolver {
     // Bundlers take a query after the name, as in `./logo.svg?raw`.
     const spec = written.replace(/(?<=.)\?.*$/s, '');
     if (form !== 'path' && !/^\.\.?(?:\/|$)/.test(spec)) return this.bare(from, spec, kind === 'require');
-    const place = joinPath(folderOf(from), spec);
+    const place = this.placeOf(folderOf(from), spec);
     const found = /(?:^|\/)\.{0,2}$/.test(spec)
       ? this.folder(place)
       : (this.locate(place) ?? this.inOtherRoot(from, place) ?? this.builtFrom(place));
     return found === undefined ? 'relative-not-found' : [found];
+  }
+
+  /** The files of one folder mostly import the same few. */
+  private placeOf(folder: string, spec: string): string {
+    const key = `${folder}\0${spec}`;
+    const place = this.places.get(key) ?? joinPath(folder, spec);
+    this.places.set(key, place);
+    return place;
   }
 
   private settingsFor(from: string): Settings {
