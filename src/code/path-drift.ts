@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unique } from '../model/values.js';
+import { isPause, type Work } from '../model/work.js';
 import type { Graph } from '../graph/graph.js';
 import { normalizeSourcePath } from '../graph/ownership.js';
 import type { Concept } from '../graph/vertex.js';
@@ -36,7 +37,12 @@ export function isInRepository(repo: string, path: string): boolean {
   return isInside(repo, file) && unique([file, file.normalize('NFD')]).some((each) => existsSync(each));
 }
 
-export function findPathDrift(graph: Graph, repo: string): PathDrift {
+export function* findPathDrift(graph: Graph, repo: string): Work<PathDrift> {
   const claims = graph.concepts.flatMap(pathClaimsOf);
-  return { checked: claims.length, missing: claims.filter(({ path }) => !isInRepository(repo, path)) };
+  const missing: PathClaim[] = [];
+  for (const [count, claim] of claims.entries()) {
+    if (!isInRepository(repo, claim.path)) missing.push(claim);
+    if (isPause(count)) yield;
+  }
+  return { checked: claims.length, missing };
 }

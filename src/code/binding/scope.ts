@@ -2,6 +2,7 @@
 import { VaultError } from '../../model/errors.js';
 import { sha256 } from '../../model/hash.js';
 import { quote } from '../../model/values.js';
+import { finish } from '../../model/work.js';
 import type { Graph } from '../../graph/graph.js';
 import { graphHash, hashConcept } from '../../graph/hash.js';
 import { requireConcept } from '../../graph/lookup.js';
@@ -31,7 +32,7 @@ export function requireProject(graph: Graph, name: string): Concept {
 /** What a project contains. The only project of a vault answers for all of it. */
 export function scopeOf(graph: Graph, project: Concept): Scope {
   const isAlone = allProjects(graph).length === 1;
-  const nodes = isAlone ? graph.concepts : contained(project).sort(bySlug);
+  const nodes = isAlone ? graph.concepts : finish(contained(project)).sort(bySlug);
   const hash = isAlone ? graphHash(graph) : sha256(nodes.map(hashConcept).join(''));
   return { project, nodes, graphHash: `project-graph-v1:${hash.slice(0, 8)}` };
 }

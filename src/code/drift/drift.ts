@@ -1,6 +1,7 @@
 // The three ways in which notes and code come apart: a path is gone, code has changed, or code has no note.
 import { VaultError } from '../../model/errors.js';
 import { normalizeSourcePath, ownersOf } from '../../graph/ownership.js';
+import { onSteadyGraph } from '../../vault/turns.js';
 import type { Vault } from '../../vault/vault.js';
 import { describedIn, isSourcePath } from '../maps/described.js';
 import { findPathDrift, isInRepository, type PathClaim, type PathDrift } from '../path-drift.js';
@@ -58,10 +59,15 @@ async function unlessGitFails<T>(work: () => Promise<T>, instead: (message: stri
   }
 }
 
+async function checkPaths(vault: Vault, root: string, signal?: AbortSignal): Promise<PathDrift> {
+  const graph = await vault.read();
+  return onSteadyGraph(graph, () => findPathDrift(graph, root), signal);
+}
+
 /** Git is asked only if some path is gone. */
 export async function findMovedPaths(vault: Vault, signal?: AbortSignal): Promise<PathDrift> {
   const { repo } = vault.roots;
-  const paths = findPathDrift(await vault.read(), repo);
+  const paths = await checkPaths(vault, repo, signal);
   if (paths.missing.length === 0) return paths;
   return unlessGitFails(
     async () => traced(paths, await readPast(vault, repo, signal)),
@@ -84,7 +90,7 @@ export async function findDrift(
   root: string,
   signal?: AbortSignal,
 ): Promise<Drift | undefined> {
-  const untraced = findPathDrift(await vault.read(), root);
+  const untraced = await checkPaths(vault, root, signal);
   if (untraced.checked === 0) return undefined;
   const find = async (): Promise<Drift> => {
     const [past, unowned] = await Promise.all([readPast(vault, root, signal), findUnowned(vault, root)]);

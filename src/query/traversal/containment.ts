@@ -1,6 +1,7 @@
 // What stands above and below a node. The vocabulary says which relations contain, and either note may declare one.
+import type { Work } from '../../model/work.js';
 import { type Concept, type Edge, isDangling } from '../../graph/vertex.js';
-import { reach } from './reach.js';
+import { reach, reaching } from './reach.js';
 import { compareSteps, distinct, type Next, type Step } from './steps.js';
 
 export type Relative = 'parent' | 'child';
@@ -67,6 +68,6 @@ export function domainsOf(concepts: readonly Concept[]): Map<Concept, Concept> {
 }
 
 /** A node and everything below it, nearest first. */
-export function scopeOf(concept: Concept): Concept[] {
-  return [...reach([concept], toChildren).keys()];
+export function* scopeOf(concept: Concept): Work<Concept[]> {
+  return [...(yield* reaching([concept], toChildren)).keys()];
 }

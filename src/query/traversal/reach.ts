@@ -1,3 +1,4 @@
+import { finish, isPause, type Work } from '../../model/work.js';
 import type { Concept } from '../../graph/vertex.js';
 import type { Next, Step } from './steps.js';
 
@@ -23,12 +24,18 @@ export function onward(previous: Arrival, step: Step): Arrival {
 
 /** Breadth first, so every arrival is by a shortest way. */
 export function reach(starts: readonly Concept[], next: Next, depth = Infinity): Reach {
+  return finish(reaching(starts, next, depth));
+}
+
+export function* reaching(starts: readonly Concept[], next: Next, depth = Infinity): Work<Reach> {
+  let visited = 0;
   const arrivals = new Map(starts.map((concept) => [concept, startAt(concept)]));
   // A map's iterator also visits what is added while it runs, which makes it the queue.
   for (const here of arrivals.values()) {
     if (here.distance >= depth) break;
     for (const step of next(here.concept))
       if (!arrivals.has(step.to)) arrivals.set(step.to, onward(here, step));
+    if (isPause(visited++)) yield;
   }
   return arrivals;
 }

@@ -11,6 +11,7 @@ import {
 } from '../../plans/candidates.js';
 import { importLeads } from '../../code/analyze/dependencies.js';
 import type { Survey } from '../../code/analyze/survey.js';
+import { finish } from '../../model/work.js';
 import { findPathDrift } from '../../code/path-drift.js';
 import { coverageOf } from '../../code/scan/coverage.js';
 import { ANSWER_BYTES, fit } from '../budget.js';
@@ -61,7 +62,7 @@ function validationOf(graph: Graph, repo: string, placed: readonly Placed[]): An
     problemFiles: problems.length,
     errorFiles,
     warningFiles: problems.length - errorFiles,
-    pathDrift: findPathDrift(graph, repo).missing.length,
+    pathDrift: finish(findPathDrift(graph, repo)).missing.length,
     appliesToAnalyzedProject: placed.some(({ standing }) => standing === 'existing'),
   };
 }

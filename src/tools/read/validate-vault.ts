@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { pathOfSlug } from '../../model/slug.js';
 import { groupBy, sortedRecord, unique, unlessEmpty } from '../../model/values.js';
 import { findDrift } from '../../code/drift/drift.js';
+import { finish } from '../../model/work.js';
 import { findPathDrift, type PathClaim, type PathDrift } from '../../code/path-drift.js';
 import type { Graph } from '../../graph/graph.js';
 import { ruleDoubts } from '../../graph/rules.js';
@@ -99,7 +100,7 @@ function pathDrift(
   graph: Graph,
   { repoRoot, limit, driftOffset, paths }: ReportRequest,
 ): ValidationReport['pathDrift'] {
-  const { checked, missing } = paths ?? findPathDrift(graph, repoRoot);
+  const { checked, missing } = paths ?? finish(findPathDrift(graph, repoRoot));
   const page = pageOf(missing, { limit, offset: driftOffset, bytes: BYTES.drifts }, driftRow);
   return {
     repoRoot,

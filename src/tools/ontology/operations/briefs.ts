@@ -1,5 +1,7 @@
 // The state of the vault in one small answer.
+import type { z } from 'zod';
 import { plural, quote, shorten } from '../../../model/values.js';
+import { finish, type Work } from '../../../model/work.js';
 import type { Graph } from '../../../graph/graph.js';
 import type { Concept } from '../../../graph/vertex.js';
 import { isDomain, scopeOf, toChildren } from '../../../query/traversal/containment.js';
@@ -7,6 +9,8 @@ import { degreeOf } from '../../../query/traversal/steps.js';
 import { ACTION_KINDS, KIND_ORDER } from '../../../query/upkeep/actions.js';
 import type { Tally } from '../../../query/upkeep/tally.js';
 import { allByDegree, allProjects, untilChanged } from '../../../query/whole-graph.js';
+import { onSteadyGraph } from '../../../vault/turns.js';
+import type { Vault } from '../../../vault/vault.js';
 import { projectFields } from '../../project/meaning.js';
 import type { Answer } from '../../tool.js';
 import { findProject, project as projectName } from '../arguments.js';
@@ -40,11 +44,15 @@ export const workspaceBrief = defineOperation({
   input: healthInput,
   cost: 'whole-graph',
   needs: UPKEEP_VIEWS,
-  run(args, graph, { vault }) {
+  *run(args, graph, { vault }) {
     const verdict = verdictOf(vault, graph, args);
+    yield;
     const { tally } = upkeepOf(vault, graph);
+    // Most vaults have one project, which holds everything. Of many, only a page is walked.
+    const [first] = allProjects(graph);
+    const firstScope = first ? yield* scopeOf(first) : [];
     const projectRow = (project: Concept): Answer => {
-      const scope = scopeOf(project);
+      const scope = project === first ? firstScope : finish(scopeOf(project));
       return {
         project: project.slug,
         node: nodeRow(project),
@@ -86,10 +94,10 @@ interface Outline {
 
 const keptOutlines = untilChanged(() => new Map<Concept | undefined, Outline>());
 
-function outlineOf(graph: Graph, project: Concept | undefined): Outline {
+function* outlineOf(graph: Graph, project: Concept | undefined): Work<Outline> {
   const kept = keptOutlines(graph).get(project);
   if (kept) return kept;
-  const scope = project ? scopeOf(project) : graph.concepts;
+  const scope = project ? yield* scopeOf(project) : graph.concepts;
   // A project that lists nothing yet still has the vault's nodes to start from.
   const inner = (scope.length > 1 ? scope : graph.concepts).filter(
     (concept) => concept !== project && !isDomain(concept),
@@ -122,37 +130,47 @@ function handoffPrompt(project: Concept | undefined, { size, domains }: Outline,
   return `The ontology of ${subject} has ${extent}. ${reason} Call get_context with your task before you start.`;
 }
 
+const briefInput = healthInput.extend({ project: projectName });
+
+function* briefOf(
+  vault: Vault,
+  graph: Graph,
+  args: z.output<typeof briefInput>,
+): Work<Answer & { projectSlug: string | null }> {
+  const project = findProject(graph, args.project);
+  const verdict = verdictOf(vault, graph, args);
+  const readiness = readinessOf(graph, verdict);
+  const outline = yield* outlineOf(graph, project);
+  yield;
+  const { tally } = upkeepOf(vault, graph);
+  return {
+    projectSlug: project?.slug ?? null,
+    projects: project ? undefined : listOf(allProjects(graph), { limit: MOST_NAMES }, slugOf),
+    status: verdict.status,
+    readiness,
+    graph: {
+      nodes: outline.size,
+      byKind: outline.byKind,
+      domains: listOf(outline.domains, { limit: MOST_NAMES }, slugOf),
+    },
+    health: { ...verdict, ...tally.summary },
+    nextActions: nextActions(tally),
+    entrypoints: outline.entrypoints.map(nodeRow),
+    firstCalls: firstCalls(graph, project, outline),
+    handoffPrompt: handoffPrompt(project, outline, readiness.reason),
+  };
+}
+
 export const agentBrief = defineOperation({
   name: 'agent_brief',
   description:
     'Where to begin: whether the vault can be trusted, its domains and central nodes, and the first calls to make.',
-  input: healthInput.extend({ project: projectName }),
+  input: briefInput,
   cost: 'whole-graph',
   needs: UPKEEP_VIEWS,
   bytes: 7900,
   async run(args, graph, deps) {
-    const { vault } = deps;
-    const project = findProject(graph, args.project);
-    const verdict = verdictOf(vault, graph, args);
-    const readiness = readinessOf(graph, verdict);
-    const outline = outlineOf(graph, project);
-    const { tally } = upkeepOf(vault, graph);
-    const brief = {
-      projectSlug: project?.slug ?? null,
-      projects: project ? undefined : listOf(allProjects(graph), { limit: MOST_NAMES }, slugOf),
-      status: verdict.status,
-      readiness,
-      graph: {
-        nodes: outline.size,
-        byKind: outline.byKind,
-        domains: listOf(outline.domains, { limit: MOST_NAMES }, slugOf),
-      },
-      health: { ...verdict, ...tally.summary },
-      nextActions: nextActions(tally),
-      entrypoints: outline.entrypoints.map(nodeRow),
-      firstCalls: firstCalls(graph, project, outline),
-      handoffPrompt: handoffPrompt(project, outline, readiness.reason),
-    };
-    return project ? { ...brief, ...(await projectFields(deps, project.slug)) } : brief;
+    const brief = await onSteadyGraph(graph, () => briefOf(deps.vault, graph, args), deps.signal);
+    return brief.projectSlug ? { ...brief, ...(await projectFields(deps, brief.projectSlug)) } : brief;
   },
 });

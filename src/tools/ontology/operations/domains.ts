@@ -89,11 +89,12 @@ export const domainMatrix = defineOperation({
   description: 'How strongly the domains are coupled: the edges from each to each other one, heaviest first.',
   input: z.object({ project: name.optional().describe('Default: the whole vault'), types, ...PAGED }),
   cost: 'whole-graph',
-  run(args, graph) {
+  *run(args, graph) {
     const project = args.project === undefined ? undefined : requireOfKind(graph, args.project, 'project');
-    const scope = new Set(project ? scopeOf(project) : graph.concepts);
+    const scope = new Set(project ? yield* scopeOf(project) : graph.concepts);
     const keys = keysOf(graph, args.types);
     const isCrossing = crossesDomains(graph);
+    yield;
     const crossing = sortedEdges(graph).filter(
       (edge) =>
         edge.target &&
@@ -102,6 +103,7 @@ export const domainMatrix = defineOperation({
         hasType(edge, keys) &&
         isCrossing(edge),
     );
+    yield;
     const connections = connectionsOf(crossing, allDomains(graph));
     const [leaving, entering] = [
       groupBy(connections, ({ from }) => from),

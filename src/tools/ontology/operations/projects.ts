@@ -24,16 +24,19 @@ export const projectScope = defineOperation({
     'All that a project contains, and the edges inside it, across its boundary and to things that are no nodes.',
   input,
   cost: 'whole-graph',
-  run(args, graph) {
+  *run(args, graph) {
     const project = requireProject(graph, args.project ?? args.slug);
-    const scope = scopeOf(project);
+    const scope = yield* scopeOf(project);
     const edges = edgesOfRegion(scope);
+    yield;
+    const byDomain = countDomains(graph, scope);
+    yield;
     return {
       project: project.slug,
       node: nodeRow(project),
       summary: regionSummary(scope, edges),
       byKind: countKinds(scope),
-      byDomain: countDomains(graph, scope),
+      byDomain,
       nodes: listOf(scope, share(args, 0.55), nodeRow),
       edges: regionEdgeLists(edges, share(args, 0.4)),
     };
@@ -45,9 +48,10 @@ export const projectMap = defineOperation({
   description: "A project's table of contents: each domain with the slugs of its capabilities and elements.",
   input: input.extend({ itemLimit: rowCount(USUAL_ITEMS) }),
   cost: 'whole-graph',
-  run(args, graph) {
+  *run(args, graph) {
     const project = requireProject(graph, args.project ?? args.slug);
-    const scope = scopeOf(project).slice(1).sort(bySlug);
+    const scope = (yield* scopeOf(project)).slice(1).sort(bySlug);
+    yield;
     const domains = scope.filter(isDomain);
     const domainOf = allDomains(graph);
     const ownDomains = new Set<Concept | undefined>(domains);
