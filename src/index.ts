@@ -24,7 +24,7 @@ export interface OpenOptions {
 export interface OpenVault {
   /** Gives the tool's answer, or rejects with a VaultError. */
   call<Name extends ToolName>(name: Name, args?: ToolArguments<Name>): Promise<Record<string, unknown>>;
-  /** Stops following the files. */
+  /** Waits for the calls that were made, and stops following the files. */
   close(): Promise<void>;
 }
 
@@ -34,5 +34,13 @@ export function openVault(options: OpenOptions = {}): OpenVault {
   const roots = resolveRoots({ vault: options.vault, repo: options.repo, cwd: process.cwd(), env });
   const vault = new Vault(roots, { readOnly: options.readOnly ?? isReadOnly(env), watch: true });
   const deps = { vault, tools: toolsFor(vault), agent: options.agent ?? 'unknown' };
-  return { call: (name, args) => runTool(name, args, deps), close: () => vault.close() };
+  const running = new Set<Promise<unknown>>();
+  return {
+    call(name, args) {
+      const answer = runTool(name, args, deps).finally(() => running.delete(answer));
+      running.add(answer);
+      return answer;
+    },
+    close: () => Promise.allSettled(running).then(() => vault.close()),
+  };
 }

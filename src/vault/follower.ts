@@ -13,7 +13,7 @@ import { isNotePath } from './record.js';
 import type { Roots } from './roots.js';
 import { prepare } from './turns.js';
 import { WarmUp } from './warm-up.js';
-import { eventsAreReliable, Watcher } from './watcher.js';
+import { eventsAreReliable, letEventsArrive, Watcher } from './watcher.js';
 
 export interface VaultEvent {
   readonly graph: Graph;
@@ -97,6 +97,9 @@ export class Follower {
   async catchUp(): Promise<void> {
     if (this.isLoaded && !this.hasNewVocabulary) return this.refresh();
     while (!this.isLoaded || this.hasNewVocabulary) await this.load();
+    // A load takes long enough for a folder to move meanwhile, and a write may be about to plan on it.
+    await letEventsArrive();
+    if (this.watcher?.hasHeard) this.refresh();
   }
 
   /** Reads what has changed in a vault that is loaded. */

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { messageOf, VaultError } from '../model/errors.js';
 import type { Graph } from '../graph/graph.js';
 import type { Plan, Seed } from '../plans/plan.js';
@@ -16,6 +15,7 @@ import { MtimeLedger } from './mtimes.js';
 import { cannotWrite, preflight, StaleFile } from './preflight.js';
 import { requireVault, type Roots } from './roots.js';
 import { prepareSidecar, SIDECAR, sidecarPath } from './sidecar.js';
+import { letEventsArrive } from './watcher.js';
 
 export type { VaultEvent };
 
@@ -42,12 +42,6 @@ export interface Proposal {
 
 const BACKGROUND_DELAY_MS = 40;
 const PLANNING_ATTEMPTS = 3;
-
-/** An event raised before a request was sent arrives within two turns of the event loop. */
-async function letEventsArrive(): Promise<void> {
-  await setImmediate();
-  await setImmediate();
-}
 
 /** A folder of notes, and its graph in memory. The graph changes only while a call to `read` or `write` is pending. */
 export class Vault {

@@ -1,7 +1,8 @@
 // Tells which paths may have changed since the last look, or that only a sweep can tell.
-import { type FSWatcher, statfsSync, watch } from 'node:fs';
+import { type FSWatcher, statfsSync, statSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isHiddenName } from '../model/slug.js';
+import { setImmediate } from 'node:timers/promises';
+import { folderOf, isHiddenName } from '../model/slug.js';
 import { NO_SUCH_FILE, tolerating } from './disk.js';
 import type { FolderWatch } from './mirror.js';
 
@@ -19,8 +20,15 @@ export function eventsAreReliable(root: string): boolean {
   return !REMOTE_FILE_SYSTEMS.has(statfsSync(root).type >>> 0);
 }
 
-/** A folder that is gone or shut has nothing to read, and its parent's watch tells when that changes. */
-const NOTHING_TO_WATCH = [...NO_SUCH_FILE, 'EACCES'];
+/** An event raised before a request was sent arrives within two turns of the event loop. */
+export async function letEventsArrive(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
+}
+
+function isAtOrBelow(folder: string, tops: ReadonlySet<string>): boolean {
+  return tops.has(folder) || (folder !== '' && isAtOrBelow(folderOf(folder), tops));
+}
 
 /**
  * Watches folders and no files, since a watch on a folder reports its files. A sweep has each folder watched before
@@ -28,7 +36,10 @@ const NOTHING_TO_WATCH = [...NO_SUCH_FILE, 'EACCES'];
  */
 export class Watcher implements FolderWatch {
   private readonly watches = new Map<string, FSWatcher>();
-  /** Whether every folder that the last sweep found is still watched. */
+  /** Their watches, and those below them, are set anew by the next sweep. */
+  private readonly dropped = new Set<string>();
+  private rootInode: number | undefined;
+  /** Whether every readable folder that the last sweep found is still watched. */
   private isComplete = false;
   private hasFailed = false;
   private isClosed = false;
@@ -47,11 +58,22 @@ export class Watcher implements FolderWatch {
     return this.reliable && this.isComplete && !this.missedEvents && this.events < SUSPECT_BURST;
   }
 
+  /** Whether any event has come since the last `take`. */
+  get hasHeard(): boolean {
+    return this.events > 0;
+  }
+
   get hasNews(): boolean {
+    this.checkRoot();
     return !this.isExact || this.paths.size > 0;
   }
 
   take(): { paths: ReadonlySet<string>; needsSweep: boolean } {
+    this.checkRoot();
+    // Among the events that were lost may be that of a folder's move.
+    if (this.events >= SUSPECT_BURST) this.drop('');
+    if (this.dropped.size > 0) this.closeWhere((folder) => isAtOrBelow(folder, this.dropped));
+    this.dropped.clear();
     const news = { paths: this.paths, needsSweep: !this.isExact };
     if (news.needsSweep) this.isComplete = false;
     this.paths = new Set();
@@ -64,16 +86,14 @@ export class Watcher implements FolderWatch {
     if (this.isClosed || this.watches.has(folder)) return;
     const listen = (event: string, name: string | null): void => this.hear(folder, event, name);
     try {
-      const added = tolerating(NOTHING_TO_WATCH, () =>
+      // A shut folder has nothing to read, and its parent's watch tells when it is opened.
+      const added = tolerating(['EACCES'], () =>
         watch(join(this.root, folder), { persistent: false }, listen),
       );
-      if (added)
-        this.watches.set(
-          folder,
-          added.on('error', () => this.drop(folder)),
-        );
+      added?.on('error', () => this.drop(folder));
+      if (added) this.watches.set(folder, added);
     } catch {
-      // As when the system is out of watches. Sweeps still find everything, and each tries again.
+      // The system is out of watches, or the folder has just gone. Sweeps still find everything, and each tries again.
       this.hasFailed = true;
     }
   }
@@ -86,7 +106,8 @@ export class Watcher implements FolderWatch {
 
   close(): void {
     this.isClosed = true;
-    this.drop('');
+    this.isComplete = false;
+    this.closeWhere(() => true);
   }
 
   private closeWhere(isUnwanted: (folder: string) => boolean): void {
@@ -97,11 +118,17 @@ export class Watcher implements FolderWatch {
     }
   }
 
-  /** A watch stays with a folder that is moved, and ends with one that is removed. So do those below it. */
-  private drop(top: string): void {
+  /** A watch stays with the folder that it was set on, which may no longer be the one at its path. */
+  private drop(folder: string): void {
     this.isComplete = false;
-    if (!this.watches.has(top)) return;
-    this.closeWhere((folder) => top === '' || folder === top || folder.startsWith(`${top}/`));
+    this.dropped.add(folder);
+  }
+
+  /** No watch tells of a root that went with a folder above it, or was removed while some process stood in it. */
+  private checkRoot(): void {
+    const inode = tolerating([...NO_SUCH_FILE, 'EACCES'], () => statSync(this.root).ino);
+    if (inode !== this.rootInode) this.drop('');
+    this.rootInode = inode;
   }
 
   private hear(folder: string, event: string, name: string | null): void {

@@ -1,9 +1,10 @@
-import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { eventsAreReliable } from '../../src/vault/watcher.js';
+import { openVault } from '../../src/index.js';
+import { eventsAreReliable, Watcher } from '../../src/vault/watcher.js';
 import { node, nodes } from '../support/notes.js';
-import { openFolder, vaultOf } from '../support/vault.js';
+import { openFolder, tempFolder, vaultOf } from '../support/vault.js';
 
 const FILES = nodes({ 'capabilities/a': '', 'team/deep/b': '' });
 
@@ -90,4 +91,37 @@ test('a reader waits for a writer that is under way', async () => {
     return { read: pending };
   });
   expect((await read).notes.map(({ slug }) => slug)).toEqual(expect.arrayContaining(['first', 'second']));
+});
+
+test('a vault that is replaced along with the folder above it is followed in its new self', async () => {
+  const top = tempFolder({ 'repo/vault/old.md': '' });
+  const { vault } = openFolder(join(top, 'repo/vault'), { watch: true });
+  const slugs = async () => (await vault.read()).notes.map(({ slug }) => slug);
+  expect(await slugs()).toEqual(['old']);
+  renameSync(join(top, 'repo'), join(top, 'former'));
+  mkdirSync(join(top, 'repo/vault'), { recursive: true });
+  expect(await slugs()).toEqual([]);
+  writeFileSync(join(top, 'repo/vault/new.md'), '');
+  expect(await slugs()).toEqual(['new']);
+});
+
+test('a folder that was gone when its watch was to be set leaves the next look to a sweep', () => {
+  const root = tempFolder({ 'there/a.md': '' });
+  const watcher = new Watcher(root, true, () => undefined);
+  const needsSweepAfter = (folders) => {
+    for (const folder of folders) watcher.add(folder);
+    watcher.keepOnly(new Set(folders));
+    return watcher.take().needsSweep;
+  };
+  watcher.take();
+  expect([needsSweepAfter(['', 'there', 'gone']), needsSweepAfter(['', 'there'])]).toEqual([true, false]);
+  watcher.close();
+});
+
+test('closing the library waits for a write that was asked for', async () => {
+  const root = tempFolder();
+  const vault = openVault({ vault: root });
+  void vault.call('add_concept', { slug: 'shop', kind: 'project', title: 'Shop' });
+  await vault.close();
+  expect(existsSync(join(root, 'shop.md'))).toBe(true);
 });

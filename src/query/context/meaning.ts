@@ -44,7 +44,8 @@ export class Meanings {
    */
   rank(graph: Graph, { words, matches }: Found): readonly Candidate[] {
     const weights = new Map(words.map((word) => [word.terms[0] ?? '', weightOf(word)]));
-    const knownShare = [...weights.keys()].filter((word) => this.vectors.has(word)).length / weights.size;
+    const known = [...weights.keys()].filter((word) => word.length > 1 && this.vectors.has(word));
+    const knownShare = known.length / weights.size;
     if (!knownShare) return matches;
     const task = this.vectors.directionOf(weights);
     const compared =
