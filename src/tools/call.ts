@@ -1,12 +1,15 @@
 // The one way in to the tools, for MCP, the command line and the library.
 import { toFailure, VaultError } from '../model/errors.js';
 import { didYouMean, nearest } from '../model/nearest.js';
-import { quote } from '../model/values.js';
+import { once, quote } from '../model/values.js';
 import type { Vault } from '../vault/vault.js';
 import { ANSWER_BYTES, fit } from './budget.js';
 import { CORE_NAMES, LISTED } from './listed.js';
 import type { Listing, ToolSet } from './offers.js';
 import type { Answer, Deps } from './tool.js';
+
+/** Setting up every tool's schema is a quarter of a start, so it waits for the first call. */
+const loadTools = once(() => import('./run.js'));
 
 export function toolsFor(vault: Vault, set: ToolSet = 'all'): readonly Listing[] {
   const tools =
@@ -31,8 +34,7 @@ function unknownTool(name: string, { tools, vault }: Deps): VaultError {
 /** Runs a tool and gives its answer as plain JSON data. Throws a VaultError for anything that the caller can mend. */
 export async function runTool(name: string, args: unknown, deps: Deps): Promise<Answer> {
   if (!deps.tools.some((tool) => tool.name === name)) throw unknownTool(name, deps);
-  // Setting up every tool's schema is a quarter of a start, so it waits for the first call.
-  return (await import('./run.js')).run(name, args, deps);
+  return (await loadTools()).run(name, args, deps);
 }
 
 /** The same, with a failure as an answer. */
