@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { repoOf } from '../support/git.js';
 import { nodes } from '../support/notes.js';
 import { openFolder, tempFolder, writeFiles } from '../support/vault.js';
-import { projectOf } from './support.js';
+import { projectOf } from '../project/support.js';
 
 const SOURCES = '.ontology-atlas/project-sources.json';
 const MEANING = '.ontology-atlas/project-meaning.json';
