@@ -47,8 +47,8 @@ export function readerThread(root: string, script: URL): Thread {
   };
 }
 
-/** Below this, the files are read before a thread has started. */
-const NOTES_FOR_THREAD = 3000;
+/** At 10,000 notes a thread costs as much to start and warm up as it saves, and more when the cores are busy. */
+const NOTES_FOR_THREAD = 15_000;
 
 export function threadIfItPays(root: string, notes: number): Thread | undefined {
   const script = notes >= NOTES_FOR_THREAD && availableParallelism() > 1 && builtFile('read-worker.cjs');
