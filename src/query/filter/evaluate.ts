@@ -53,7 +53,8 @@ export class Compiler {
     switch (filter.type) {
       case 'and': {
         const tests = filter.operands.map((operand) => this.filter(operand));
-        return (concept) => tests.every((test) => test(concept));
+        const all: Predicate = (concept) => tests.every((test) => test(concept));
+        return Object.assign(all, { among: tests.find(({ among }) => among)?.among });
       }
       case 'or':
         return anyOf(filter.operands.map((operand) => this.filter(operand)));

@@ -3,6 +3,7 @@ import { unknownValue } from '../../model/nearest.js';
 import { fold } from '../../model/slug.js';
 import { isRecord, unique } from '../../model/values.js';
 import type { FieldSpec } from '../../model/vocabulary.js';
+import { ConceptIndex } from '../../graph/concept-index.js';
 import type { Graph } from '../../graph/graph.js';
 import { normalizeSourcePath } from '../../graph/ownership.js';
 import { type Concept, endOf } from '../../graph/vertex.js';
@@ -12,7 +13,11 @@ import { uidsOf } from '../../notes/note.js';
 import { equalTo, type Scalar } from './scalars.js';
 import { bareTag, tagsOf } from './tags.js';
 
-export type Predicate = (concept: Concept) => boolean;
+export interface Predicate {
+  (concept: Concept): boolean;
+  /** Where the graph knows of some nodes that include all that pass, in no order and perhaps twice. */
+  readonly among?: () => readonly Concept[];
+}
 
 /**
  * Keys whose values come from outside the notes, by their names in lower case. Each gives what frontmatter
@@ -36,6 +41,15 @@ export function scalarsOf(key: Key, concept: Concept): Scalar[] {
   return valuesIn(key.read(concept)).filter((value) => typeof value !== 'object') as Scalar[];
 }
 
+const LOOSE = 'loose';
+
+/** The nodes with an edge that leads to no node, and so is in no node's `incoming`. */
+class LooseEnds extends ConceptIndex {
+  protected keyOf({ out }: Concept): string | undefined {
+    return out.some(({ target }) => !target) ? LOOSE : undefined;
+  }
+}
+
 /** Nodes whose relation `via` leads to what `name` stands for, however each of them spells it. */
 function relatedTo(graph: Graph, via: string, name: string): Predicate {
   const matches = graph.resolve(nameOf(name) ?? name, 'nodes');
@@ -43,8 +57,13 @@ function relatedTo(graph: Graph, via: string, name: string): Predicate {
   const usual = matches.filter(({ note }) => note.kind === usualKind);
   const targets = new Set(usual.length > 0 ? usual : matches);
   const isName = equalTo(name);
-  return ({ out }) =>
+  const test: Predicate = ({ out }) =>
     out.some((edge) => edge.via === via && (edge.target ? targets.has(edge.target) : isName(edge.ref)));
+  const among = (): Concept[] => [
+    ...[...targets].flatMap(({ incoming }) => incoming.map(({ from }) => from)),
+    ...graph.view(LooseEnds).byKey.get(LOOSE),
+  ];
+  return Object.assign(test, { among });
 }
 
 export function inDomain(graph: Graph, name: string): Predicate {

@@ -1,11 +1,12 @@
 // A whole query: a filter, and how to sort, show and group what it finds.
 import { VaultError } from '../../model/errors.js';
+import { unique } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
-import type { Concept } from '../../graph/vertex.js';
+import { bySlug, type Concept } from '../../graph/vertex.js';
 import { warningsOn } from './advice.js';
 import { type Group, groupConcepts, sortConcepts, type SortKey } from './arrange.js';
 import { checkKeys, compileFilter, Compiler } from './evaluate.js';
-import type { ComputedKeys } from './keys.js';
+import type { ComputedKeys, Predicate } from './keys.js';
 import { about, parseColumns, parseFilter } from './parse.js';
 import { type Column, type Filter, formatTerm, type Term } from './syntax.js';
 
@@ -55,6 +56,14 @@ export function labelOf({ term }: Column): string {
   return term.type === 'field' ? term.key.text : formatTerm(term);
 }
 
+/** In slug order. Sorting a few known candidates is quicker than a look at every node, and sorting many is not. */
+function passing({ concepts }: Graph, test: Predicate): Concept[] {
+  const candidates = test.among?.();
+  return candidates && candidates.length < concepts.length / 4
+    ? unique(candidates).filter(test).sort(bySlug)
+    : concepts.filter(test);
+}
+
 export function runQuery(graph: Graph, query: Query, computed: ComputedKeys = {}): QueryResult {
   const test = compileFilter(graph, query.filter, computed);
   const compiler = new Compiler(graph, computed);
@@ -66,7 +75,7 @@ export function runQuery(graph: Graph, query: Query, computed: ComputedKeys = {}
       }),
     );
   const [sort, fields, [groupBy]] = [compile('sort'), compile('fields'), compile('groupBy')];
-  const matches = sortConcepts(graph.concepts.filter(test), sort);
+  const matches = sortConcepts(passing(graph, test), sort);
   const pick: QueryResult['pick'] = (concept) =>
     Object.fromEntries(fields.map(({ label, key }) => [label, key.read(concept)]));
   return {

@@ -90,3 +90,25 @@ test('the command prints tables and groups', async () => {
   expect(JSON.parse(await run(filter, '--json')).matches).toHaveLength(4);
   expect((await cli(root, ['query', filter, '--limit', '0'])).code).toBe(1);
 });
+
+test('a filter on a relation finds the same nodes from its target as by a look at each', async () => {
+  const others = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`other-${i}`, '']));
+  const { call, write } = vaultOf(
+    nodes({
+      ...others,
+      hub: '',
+      z: 'relates: [hub]\ndescribes: [hub]\n',
+      a: 'relates: [Hub, ghost]\n',
+      d: 'describes: [hub]\n',
+    }),
+  );
+  const slugs = async (filter) => (await call('query_concepts', { filter })).matches.map(({ slug }) => slug);
+  expect(await slugs('relates=hub')).toEqual(['a', 'z']);
+  expect(await slugs('relates=ghost')).toEqual(['a']);
+  write(nodes({ a: '', b: 'relates: [ghost, hub]\n' }));
+  for (const filter of ['relates=ghost', 'relates=hub AND NOT has(describes)']) {
+    expect(await slugs(filter)).toEqual(['b']);
+    expect(await slugs(`NOT (NOT (${filter}))`)).toEqual(['b']);
+  }
+  expect(await slugs('relates=ghost OR describes=hub')).toEqual(['b', 'd', 'z']);
+});
