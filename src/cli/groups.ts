@@ -1,5 +1,6 @@
-// The commands, in the order of the help. A command line that starts with one loads its group alone.
+// The commands, in the order of the help. A command line loads only the group of its command.
 import type { Command } from 'commander';
+import { commandNameIn } from './command-name.js';
 import type { Session } from './session.js';
 
 type AddCommands = (program: Command, session: Session) => void;
@@ -32,8 +33,8 @@ export const COMMAND_GROUPS: readonly Group[] = [
   [['call'], async () => (await import('./commands/call.js')).addCallCommand],
 ];
 
-/** Help, a misspelt command and one that follows a global option need them all. */
-export function groupsFor([first = '']: readonly string[]): Promise<AddCommands[]> {
-  const own = COMMAND_GROUPS.find(([names]) => names.includes(first));
+/** The help and a misspelt command need them all. */
+export function groupsFor(args: readonly string[]): Promise<AddCommands[]> {
+  const own = COMMAND_GROUPS.find(([names]) => names.includes(commandNameIn(args)));
   return Promise.all((own ? [own] : COMMAND_GROUPS).map(([, load]) => load()));
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
+import { commandNameIn } from '../../src/cli/command-name.js';
 import { COMMAND_GROUPS } from '../../src/cli/groups.js';
 
 test('each group of commands is listed under the names that it adds', async () => {
@@ -8,4 +9,13 @@ test('each group of commands is listed under the names that it adds', async () =
     (await load())(program, undefined);
     expect(program.commands.map((command) => command.name())).toEqual(names);
   }
+});
+
+test.each([
+  ['--json --vault query map --check', 'map'],
+  ['--repo=. --read-only serve', 'serve'],
+  ['--help map', '--help'],
+  ['--vault', ''],
+])('the command in %j is %j', (line, name) => {
+  expect(commandNameIn(line.split(' '))).toBe(name);
 });
