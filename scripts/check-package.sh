@@ -17,6 +17,8 @@ printf 'RATE = 1\n' >src/rates.py
 ontovault init --yes | expect 'capabilities/cart'
 ontovault imports src/report.py | expect 'src/rates.py'
 ontovault show cart | expect 'What a shopper has chosen'
+ontovault context 'what a shopper has chosen' | expect 'capabilities/cart'
+ontovault export --format turtle | expect '@prefix'
 ontovault connect claude-code | expect 'It answers'
 ontovault export --format site --output site >/dev/null
 expect '<script' <site/index.html
