@@ -1,3 +1,4 @@
+import { uniqueBy } from '../model/values.js';
 import { type Concept, type Edge, endOf, type Vertex } from './vertex.js';
 
 export const SOURCE_PATH =
@@ -35,8 +36,7 @@ function withoutTwins(edges: readonly Edge[]): readonly Edge[] {
     a.via === b.via && a.target === b.target && (a.target !== undefined || a.ref === b.ref);
   if (edges.length <= FEW && edges.every((edge) => edges.find((other) => isTwin(edge, other)) === edge))
     return edges;
-  const seen = new Set<string>();
-  return edges.filter((edge) => seen.size < seen.add(`${edge.via} ${endOf(edge)}`).size);
+  return uniqueBy(edges, (edge) => `${edge.via} ${endOf(edge)}`);
 }
 
 /** One edge for each relation and target, however often and by whichever names the note lists it. */

@@ -154,10 +154,8 @@ export class Graph {
     this.views.set(Kind, new KeptView(view, this.register, this.register.slugs.length));
   }
 
-  /** Gives an empty graph its notes. It does what `update` would, without noting what each one affects. */
+  /** Gives a graph that has had no notes its first. It does what `update` would, without noting what each one affects. */
   fill(notes: readonly Note[]): void {
-    if (this.register.slugs.length > 0)
-      return void this.update(new Map(notes.map((note) => [note.slug, note])));
     for (const note of notes.toSorted(bySlug)) this.enter(this.newSlot(note));
     for (const slot of this.slots.values()) this.bind(slot);
   }

@@ -27,10 +27,7 @@ function placeOf({ from, via, ref }: Edge): Place & { key: string } {
 
 function endsProblem(graph: Graph, edge: Edge): Problem | undefined {
   const relation = graph.vocabulary.relation(edge.via);
-  const fault =
-    (relation?.from ?? relation?.to) &&
-    relation &&
-    endsFault(relation, edge.from.note.kind, edge.target?.note.kind);
+  const fault = relation && endsFault(relation, edge.from.note.kind, edge.target?.note.kind);
   return fault
     ? problem('disallowed-relation-end', placeOf(edge), `${fault} Change or remove ${quote(edge.ref)}.`)
     : undefined;

@@ -6,12 +6,12 @@ export type Slug = string & { readonly brand: 'Slug' };
 
 const EXTENSION = '.md';
 
+const HAS_HIDDEN_NAME = /(?:^|\/)(?:\.|node_modules(?:\/|$))/;
+
 /** Whether a file or folder of this name is outside the vault wherever it stands. */
 export function isHiddenName(name: string): boolean {
-  return name.startsWith('.') || name === 'node_modules';
+  return HAS_HIDDEN_NAME.test(name);
 }
-
-const HAS_HIDDEN_NAME = /(?:^|\/)(?:\.|node_modules(?:\/|$))/;
 
 /** The slug of a vault-relative path, if a note can live there. */
 export function slugOfPath(path: string): Slug | undefined {

@@ -35,6 +35,12 @@ export function unique<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
 }
 
+/** The first value with each key. */
+export function uniqueBy<T>(values: readonly T[], keyOf: (value: T) => string): T[] {
+  const seen = new Set<string>();
+  return values.filter((value) => seen.size < seen.add(keyOf(value)).size);
+}
+
 /** How often each key occurs, in key order. */
 export function countBy<T>(values: Iterable<T>, keyOf: (value: T) => string): Record<string, number> {
   const counts = new Map<string, number>();

@@ -117,7 +117,7 @@ export class Vocabulary {
   }
 
   kind(name: string): KindSpec | undefined {
-    return this.kindsByName.get(name) ?? this.kindsByName.get(name.toLowerCase());
+    return this.kindsByName.get(name.toLowerCase());
   }
 
   relation(keyOrType: string): RelationSpec | undefined {

@@ -1,5 +1,5 @@
 // Many file edges summed up as one edge between two larger things.
-import { compareText, countBy, groupBy } from '../../model/values.js';
+import { compareText, countBy, groupBy, uniqueBy } from '../../model/values.js';
 import type { FileEdge } from './edges.js';
 
 export interface Tally {
@@ -26,9 +26,7 @@ function isProductValue({ sourceRole, importUsage }: FileEdge): boolean {
 
 /** One edge for each import statement. A Go import has an edge to every file of its package. */
 export function onePerStatement(edges: readonly FileEdge[]): FileEdge[] {
-  if (edges.length < 2) return [...edges];
-  const seen = new Set<string>();
-  return edges.filter(({ from, line }) => seen.size < seen.add(`${line} ${from}`).size);
+  return uniqueBy(edges, ({ from, line }) => `${line} ${from}`);
 }
 
 export function tally(edges: readonly FileEdge[]): Tally {

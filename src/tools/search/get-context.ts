@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { VaultError } from '../../model/errors.js';
+import { once } from '../../model/values.js';
 import type { Graph } from '../../graph/graph.js';
 import { requireConcept } from '../../graph/lookup.js';
 import { normalizeSourcePath, ownersOf } from '../../graph/ownership.js';
@@ -21,11 +22,7 @@ import { packContext } from './pack-context.js';
 const BYTES_PER_TOKEN = 4;
 const NOTHING_FOUND = 'No node matches. Try other words, or list_concepts.';
 
-let loaded: Meanings | undefined;
-
-function meanings(): Meanings {
-  return (loaded ??= new Meanings(new WordVectors(gunzipSync(readDataFile('word-vectors.gz')))));
-}
+const meanings = once(() => new Meanings(new WordVectors(gunzipSync(readDataFile('word-vectors.gz')))));
 
 /** The nodes that own a path, and those that list it among their `elements`. */
 function conceptsAt(graph: Graph, repo: string, given: string): Concept[] {
