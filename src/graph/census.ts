@@ -91,7 +91,7 @@ export class Census implements View {
   }
 
   private count(share: Share, sign: 1 | -1): void {
-    // Spelt out, since a loop over the names takes ten times as long.
+    // Spelt out, since this runs for every note and a loop would look each name up.
     const { totals } = this;
     totals.edges += sign * share.edges;
     totals.externalEdges += sign * share.externalEdges;

@@ -1,5 +1,5 @@
 // A shortcut for frontmatter as nearly everyone writes it: one-line values, lists of them and maps of them.
-// js-yaml takes five times as long, which is a quarter of a first start. It still reads whatever else there is,
+// js-yaml takes over twice as long, and was the largest part of a parse. It still reads whatever else there is,
 // and a property test holds the two to the same result.
 
 /** Reading stops at the first thing that is not plainly of the simple form. */

@@ -1,4 +1,4 @@
-// A note's facts as the cache stores them. A row is a list, since JSON with keys takes twice as long to read.
+// A note's facts as the cache stores them. A row is a list, since keys would be stored and read again for every note.
 import type { Slug } from '../model/slug.js';
 import type { Uid } from '../model/uid.js';
 import { NONE, unlessEmpty } from '../model/values.js';

@@ -46,7 +46,7 @@ export class Postings {
 /** Enough that most terms get several at once, and few enough for one turn. */
 const BACKLOG = 2 ** 17;
 
-/** Entries on their way into postings. They go in term by term, which is several times faster than note by note. */
+/** Entries on their way into postings. They go in term by term, so that each list is visited once for many notes. */
 export class Backlog {
   private readonly entries = new Float64Array(BACKLOG);
   /** Each entry's term id, and under it the entry's place. */
